@@ -1,14 +1,14 @@
 //! The full-text index. It holds nothing that is not in SQL, and is rebuilt whenever it is in doubt.
 
 pub mod excerpt;
+mod folder;
 mod query;
 mod words;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tantivy::collector::TopDocs;
-use tantivy::directory::MmapDirectory;
 use tantivy::schema::{
     FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions, Value,
 };
@@ -35,7 +35,7 @@ struct Fields {
 }
 
 pub struct Search {
-    index: Index,
+    folder: PathBuf,
     reader: IndexReader,
     fields: Fields,
 }
@@ -82,19 +82,21 @@ impl Search {
             text: schema.add_text_field("text", text.set_stored()),
         };
         fs::create_dir_all(folder)?;
-        let index = Index::open_or_create(MmapDirectory::open(folder)?, schema.build())?;
-        index.tokenizers().register(TOKENIZER, words::Words);
+        let index = Index::open_or_create(folder::Folder::open(folder)?, schema.build())?;
         let reader = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
-        Ok(Self { index, reader, fields })
+        Ok(Self { folder: folder.into(), reader, fields })
     }
 
     /// The label of the last update, which says how far the index has followed SQL.
     pub fn label(&self) -> Result<String> {
-        Ok(self.index.load_metas()?.payload.unwrap_or_default())
+        Ok(self.reader.searcher().index().load_metas()?.payload.unwrap_or_default())
     }
 
     pub fn update(&self) -> Result<Update<'_>> {
-        Ok(Update { writer: self.index.writer_with_num_threads(1, WRITER_BYTES)?, search: self })
+        // A merge takes whole files, so the writer maps them all, for as long as it lives.
+        let index = Index::open_in_dir(&self.folder)?;
+        index.tokenizers().register(TOKENIZER, words::Words);
+        Ok(Update { writer: index.writer_with_num_threads(1, WRITER_BYTES)?, search: self })
     }
 
     /// Only articles that are `shown` are found, so a withdrawn one goes before the index follows.
