@@ -3,10 +3,9 @@
 
 use std::sync::LazyLock;
 
-use actix_web::body::BoxBody;
-use actix_web::dev::{ServiceRequest, ServiceResponse};
-use actix_web::http::header::{self, HeaderValue};
-use actix_web::middleware::Next;
+use actix_web::HttpResponse;
+use actix_web::dev::{Service, ServiceRequest, ServiceResponse};
+use actix_web::http::header::{self, HeaderMap, HeaderValue};
 
 use super::visit::Visit;
 use super::{elsewhere, error, pace};
@@ -23,29 +22,43 @@ static POLICY: LazyLock<HeaderValue> = LazyLock::new(|| {
     HeaderValue::from_static(policy.leak())
 });
 
-pub async fn pass(
+pub fn pass<S>(
     mut request: ServiceRequest,
-    next: Next<BoxBody>,
-) -> actix_web::Result<ServiceResponse> {
+    routes: &S,
+) -> impl Future<Output = actix_web::Result<ServiceResponse>> + use<S>
+where
+    S: Service<ServiceRequest, Response = ServiceResponse, Error = actix_web::Error>,
+{
     let is_write = !request.method().is_safe();
     if is_write {
         pace::require(&mut request);
     }
     let is_forged = is_write && is_cross_site(&Visit { request: request.request().clone() });
-    let mut response = match is_forged {
-        true => request.error_response(Error::Forbidden),
-        false => next.call(request).await?,
-    };
-    if let Some(cause) = response.response_mut().take_error() {
-        let visit = Visit { request: response.request().clone() };
-        let answer = match cause.as_error() {
-            Some(Error::NotFound) => Box::pin(elsewhere::find(&visit)).await.map_err(Into::into),
-            _ => Err(cause),
+    let routed = if is_forged { Err(request) } else { Ok(routes.call(request)) };
+    async move {
+        let mut response = match routed {
+            Ok(answering) => answering.await?,
+            Err(forged) => forged.error_response(Error::Forbidden),
         };
-        response =
-            response.into_response(answer.unwrap_or_else(|cause| error::page(&visit, &cause)));
+        if let Some(cause) = response.response_mut().take_error() {
+            let visit = Visit { request: response.request().clone() };
+            response = response.into_response(Box::pin(explain(&visit, cause)).await);
+        }
+        secure(response.headers_mut());
+        Ok(response)
     }
-    let headers = response.headers_mut();
+}
+
+/// What is not found may have moved.
+async fn explain(visit: &Visit, cause: actix_web::Error) -> HttpResponse {
+    let answer = match cause.as_error() {
+        Some(Error::NotFound) => elsewhere::find(visit).await.map_err(Into::into),
+        _ => Err(cause),
+    };
+    answer.unwrap_or_else(|cause| error::page(visit, &cause))
+}
+
+fn secure(headers: &mut HeaderMap) {
     if !headers.contains_key(header::CONTENT_SECURITY_POLICY) {
         headers.insert(header::CONTENT_SECURITY_POLICY, POLICY.clone());
     }
@@ -55,7 +68,6 @@ pub async fn pass(
         header::REFERRER_POLICY,
         HeaderValue::from_static("strict-origin-when-cross-origin"),
     );
-    Ok(response)
 }
 
 /// Cached pages carry no token, so a forged form is known by the headers that browsers add.

@@ -24,7 +24,7 @@ use std::thread::{self, JoinHandle};
 
 use actix_web::dev::ServerHandle;
 use actix_web::rt::System;
-use actix_web::{App, HttpServer, middleware};
+use actix_web::{App, HttpServer};
 use tokio::sync::Semaphore;
 
 use crate::blog::Blog;
@@ -70,7 +70,7 @@ impl Server {
         let app = move || {
             App::new()
                 .app_data(site.clone())
-                .wrap(middleware::from_fn(gate::pass))
+                .wrap_fn(gate::pass)
                 .configure(|config| routes::configure(config, &site.blog))
         };
         let server = HttpServer::new(app).shutdown_timeout(STOP_SECONDS).listen(listener)?.run();

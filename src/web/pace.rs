@@ -22,11 +22,27 @@ pub fn require(request: &mut ServiceRequest) {
         match timeout_at(deadline, body.next()).await {
             Ok(piece) => {
                 let piece = piece?;
-                let earned = PER_BYTE * piece.as_ref().map_or(0, |bytes| bytes.len() as u32);
-                Some((piece, Some((body, (deadline + earned).min(Instant::now() + LONGEST_PAUSE)))))
+                let bytes = piece.as_ref().map_or(0, |bytes| bytes.len());
+                Some((piece, Some((body, extended(deadline, bytes, Instant::now())))))
             }
             Err(_) => Some((Err(PayloadError::Io(ErrorKind::TimedOut.into())), None)),
         }
     });
     request.set_payload(Payload::Stream { payload: Box::pin(paced.fuse()) });
+}
+
+fn extended(deadline: Instant, bytes: usize, now: Instant) -> Instant {
+    (deadline + PER_BYTE * bytes as u32).min(now + LONGEST_PAUSE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fast_start_buys_no_long_silence() {
+        let now = Instant::now();
+        let seconds_after = |bytes| (extended(now + GRACE, bytes, now) - now).as_secs();
+        assert_eq!([0, 4000, 25 << 20].map(seconds_after), [10, 12, 60]);
+    }
 }
