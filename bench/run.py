@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import date, timedelta
 from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import quote
@@ -129,6 +130,7 @@ class Bench:
         add_history(blog, 365)
         blog.start()
         blog.await_index()
+        blog.await_fortnights()
         blog.stop()
         say("start to first page at 10,000 articles", f"{blog.start():.2f} s")
         stack.callback(blog.stop)
@@ -137,7 +139,9 @@ class Bench:
         queries = [" ".join(self.corpus.words(n % 2 == 1, 1 + n % 3))[: 1 + n % 12] for n in range(300)]
         times = [client.time(f"/search?q={quote(query)}") for query in queries]
         say("search", f"median {median(times):.1f} ms, p95 {quantiles(times, n=20)[18]:.1f} ms")
-        for query in ["period=day", "period=week", "period=month", "period=all", "from=2000-01-01"]:
+        # The last cuts a fortnight at each end, and so does the period before it, by which it is sorted.
+        ragged = f"from={date.today() - timedelta(181)}&sort=change"
+        for query in ["period=day", "period=week", "period=month", "period=all", "from=2000-01-01", ragged]:
             times = [admin.time(f"/admin/rankings?{query}") for _ in range(3)]
             say(f"/admin/rankings?{query}", f"{median(times):.0f} ms")
 
@@ -160,6 +164,7 @@ class Bench:
         blog.start()
         stack.callback(blog.stop)
         blog.await_index()
+        blog.await_fortnights()
         blog.sql(f"INSERT INTO comments (article_id, name, body, html, state, day, written_at) "
                  f"SELECT 9, 'A guest', 'Hello', '<p>Hello</p>', 'approved', 0, 0 FROM {numbers(5000)}")
         admin = blog.admin()
@@ -190,6 +195,8 @@ def add_history(blog: Blog, days: int) -> None:
         clicks = f"1 + 3000 / article_id + (article_id * {day}) % 7"
         blog.sql(f"INSERT INTO ledger_days SELECT {day}, article_id, {clicks}, {clicks}, 1, 0, 0, 0, "
                  f"(article_id + {day}) % 40 = 0, 0, 0 FROM ledger_totals WHERE article_id > 0")
+        blog.sql(f"INSERT INTO ledger_days SELECT day, 0, SUM(clicks), SUM(readers), SUM(bots), 0, 0, 0, "
+                 f"SUM(likes), 0, 0 FROM ledger_days WHERE day = {day} GROUP BY day")
 
 
 @contextmanager

@@ -128,6 +128,12 @@ class Blog:
             time.sleep(0.5)
         time.sleep(1)
 
+    def await_fortnights(self) -> None:
+        unsummed = ("SELECT COUNT(*) FROM ledger_days WHERE day < (SELECT day - day % 14 FROM site) "
+                    "AND day >= (SELECT COALESCE(MAX(day), 0) + 14 FROM ledger_fortnights)")
+        while int(self.sql(unsummed)):
+            time.sleep(3)
+
     def stop(self) -> None:
         self.process.terminate()
         self.process.wait()

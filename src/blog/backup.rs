@@ -46,7 +46,8 @@ impl Blog {
 
     /// Reads the whole file before it changes anything, and then replaces every row in one transaction.
     pub fn restore(&self, stores: &Stores, path: &Path, force: bool) -> anyhow::Result<()> {
-        let _no_server = super::lock(&stores.data).context("stop the server before a restore")?;
+        let _no_server =
+            super::opening::lock(&stores.data).context("stop the server before a restore")?;
         let open = || {
             File::open(path)
                 .map(BufReader::new)

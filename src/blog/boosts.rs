@@ -4,10 +4,13 @@ use jiff::Timestamp;
 
 use super::reading::listed;
 use super::{Blog, Result};
-use crate::db;
-use crate::domain::article::ArticleId;
+use crate::db::{self, boosts::Which};
+use crate::domain::article::{Article, ArticleId};
+use crate::domain::boost::Boost;
 use crate::domain::refusal::Refusal;
 use crate::domain::user::User;
+
+const BOOSTS_SHOWN: i64 = 20;
 
 impl Blog {
     pub fn boost(&self, admin: &User, id: ArticleId, points: i64, ends: Timestamp) -> Result<()> {
@@ -27,5 +30,18 @@ impl Blog {
 
     pub fn set_off_boards(&self, admin: &User, id: ArticleId, off_boards: bool) -> Result<()> {
         self.amend(admin, id, |article| article.off_boards = off_boards)
+    }
+
+    /// The latest boosts on any article.
+    pub fn boost_log(&self) -> Result<Vec<(Boost, Article)>> {
+        self.db.read(|connection| {
+            let mut log = Vec::new();
+            for boost in db::boosts::list(connection, Which::Latest(BOOSTS_SHOWN))? {
+                log.extend(
+                    db::articles::find(connection, boost.article)?.map(|article| (boost, article)),
+                );
+            }
+            Ok(log)
+        })
     }
 }

@@ -39,6 +39,13 @@ impl Blog {
         }
         self.catch_up()
     }
+
+    /// Sums one fortnight that is over. Returns whether there was one.
+    pub(super) fn sum_fortnight(&self) -> Result<bool> {
+        let today = self.seen.lock().site.day();
+        let due = self.db.read(|connection| db::fortnights::due(connection, today))?;
+        Ok(due.map(|_| self.db.write(db::fortnights::sum_next)).transpose()?.is_some())
+    }
 }
 
 fn record(change: &mut db::Change, node: i64, batch: &Batch) -> db::Result<()> {

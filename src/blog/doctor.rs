@@ -64,6 +64,9 @@ impl Blog {
             })
             .collect();
         ensure!(wrong.is_empty(), "totals disagree with their rows: {}", wrong.join("; "));
+        if let Some(days) = self.db.snapshot(db::fortnights::find_wrong)? {
+            bail!("the sums of {} to {} disagree with those days", days.first, days.last);
+        }
         Ok("the totals agree with their rows".into())
     }
 

@@ -11,6 +11,7 @@ use super::{Blog, Result};
 
 const TICK: Duration = Duration::from_millis(250);
 const COMMIT_INTERVAL: Duration = Duration::from_millis(900);
+const FORTNIGHT_PAUSE: Duration = Duration::from_secs(60);
 /// How long a stopping server waits for SQL to take its last clicks.
 const STOP_PATIENCE: Duration = Duration::from_secs(20);
 
@@ -44,6 +45,14 @@ impl Jobs {
                 |()| TICK,
             );
             thread::park_timeout(pause);
+        })?;
+
+        jobs.repeat("fortnights", |blog| {
+            let found = blog.sum_fortnight().unwrap_or_else(|error| {
+                tracing::warn!(%error, "a fortnight of the ledger cannot be summed");
+                false
+            });
+            thread::park_timeout(if found { TICK } else { FORTNIGHT_PAUSE });
         })?;
 
         // A lone click goes to Redis at once, and those that follow it go together.
@@ -101,6 +110,7 @@ impl Blog {
     pub fn flush(&self) -> Result<()> {
         self.commit_all()?;
         self.tick(false)?;
+        while self.sum_fortnight()? {}
         if let Some(redis) = self.redis() {
             // The first exchange may only find that the link is dead.
             self.share();

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 
 use super::{Blog, Error, Result};
 use crate::db::boosts::Which;
+use crate::db::scan::Rows;
 use crate::db::site::Site;
 use crate::db::{self, Connection};
 use crate::domain::article::ArticleId;
@@ -60,6 +61,13 @@ impl Blog {
         self.db.snapshot(|connection| {
             let site = db::site::get(connection)?;
             let (before, old_settings) = (&seen.site, self.settings());
+            let batch = db::batches::last(connection, node)?;
+            if site.changes == before.changes + 1
+                && self.scoreboard.add_own_batch(batch, site.day(), &old_settings.weights)
+            {
+                seen.site = site;
+                return Ok(());
+            }
             let complete = site.purged != before.purged;
             let (mut settings, mut articles, mut due) =
                 (old_settings.clone(), Vec::new(), seen.due);
@@ -79,7 +87,7 @@ impl Blog {
             let news = News {
                 settings: &settings,
                 day: site.day(),
-                batch: db::batches::last(connection, node)?,
+                batch,
                 complete,
                 articles: &articles,
                 standings: standings(connection, since, site.day(), &settings.weights)?,
@@ -136,7 +144,7 @@ pub(super) fn pasts(
     let add = |id, day, sums| pasts.entry(id).or_default().add(day, &sums, weights, today);
     match articles {
         Some(articles) => db::ledger::each_day(connection, articles, days, add)?,
-        None => db::scan::each_day(connection, days, Figure::EVERY, add)?,
+        None => db::scan::each(connection, Rows::Days, days, None, Figure::EVERY, add)?,
     }
     Ok(pasts)
 }

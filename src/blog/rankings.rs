@@ -1,25 +1,23 @@
-//! The admin's view of the ledger: who ranks where, and why.
+//! The admin's view of the ledger: who ranks where.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::reports::{Figures, figures};
 use super::{Blog, Error, Placed, Result, news};
-use crate::db::boosts::Which;
 use crate::db::ledger::WHOLE_SITE;
+use crate::db::scan::Rows;
 use crate::db::{self, Connection};
 use crate::domain::article::{Article, ArticleId};
 use crate::domain::board::TRENDING_LENGTH;
-use crate::domain::boost::Boost;
 use crate::domain::day::{Day, Days};
 use crate::domain::ledger::{Figure, Sums};
 use crate::domain::named::named;
 use crate::domain::paging::Paging;
-use crate::domain::trending::{self, Line, Weights};
+use crate::domain::trending::Weights;
 
 const PAGE_SIZE: usize = 50;
-const REFERRERS_SHOWN: i64 = 20;
-const BOOSTS_SHOWN: i64 = 20;
 
 named! {
     pub enum Column {
@@ -61,32 +59,10 @@ impl Ranked {
     }
 }
 
-/// The figures of one article, or of the whole site, over a run of days or over all time.
-pub struct Figures {
-    pub sums: Sums,
-    /// For the period before; all time has none.
-    pub before: Option<Sums>,
-    /// The days that `daily` covers.
-    pub span: Days,
-    /// The days on which anything happened, in order.
-    pub daily: Vec<(Day, Sums)>,
-}
-
 pub struct Rankings {
     pub site: Figures,
     pub rows: Vec<Ranked>,
     pub paging: Paging,
-}
-
-pub struct ArticleReport {
-    pub article: Article,
-    pub figures: Figures,
-    pub referrers: Vec<(String, i64)>,
-    /// The sum behind its score, before boosts.
-    pub lines: Vec<Line>,
-    pub boosts: Vec<Boost>,
-    /// Its place on Trending, if it has one.
-    pub place: Option<usize>,
 }
 
 impl Blog {
@@ -115,30 +91,16 @@ impl Blog {
         self.db.snapshot(|connection| {
             // To order the table takes one figure of every article; only the page shown needs them all.
             let sorted_by = column.figure();
-            let figures_wanted = if page.is_some() { sorted_by.as_slice() } else { Figure::EVERY };
+            let wanted = if page.is_some() { sorted_by.as_slice() } else { Figure::EVERY };
             let needs_before = page.is_none() || column == Column::Change;
-            fill(&mut rows, days, needs_before, |days, add| match days {
-                Some(_) if figures_wanted.is_empty() => Ok(()),
-                Some(days) => {
-                    db::scan::each_day(connection, days, figures_wanted, |id, _, sums| {
-                        add(id, sums)
-                    })
-                }
-                None => db::ledger::totals(connection)
-                    .map(|totals| totals.into_iter().for_each(|(id, sums)| add(id, sums))),
-            })?;
+            fill(connection, &mut rows, days, wanted, needs_before)?;
             rows.sort_by_cached_key(|row| row.key(column));
             if !ascending {
                 rows.reverse();
             }
             let mut rows: Vec<_> = rows.drain(paging.range()).collect();
             if page.is_some() && days.is_some() {
-                let ids: Vec<_> = rows.iter().map(|row| row.article.id).collect();
-                fill(&mut rows, days, true, |days, add| {
-                    days.map_or(Ok(()), |days| {
-                        db::ledger::each_day(connection, &ids, days, |id, _, sums| add(id, sums))
-                    })
-                })?;
+                fill(connection, &mut rows, days, Figure::EVERY, true)?;
             }
             Ok(Rankings {
                 site: figures(connection, WHOLE_SITE, days, self.today())?,
@@ -160,38 +122,6 @@ impl Blog {
         Ok(daily)
     }
 
-    pub fn article_report(&self, id: ArticleId, days: Option<Days>) -> Result<ArticleReport> {
-        self.commit_all()?;
-        let (today, weights) = (self.today(), self.settings().weights);
-        let place =
-            self.trending().iter().position(|placed| placed.article.id == id).map(|at| at + 1);
-        self.db.snapshot(|connection| {
-            let figures = figures(connection, id, days, today)?;
-            Ok(ArticleReport {
-                article: db::articles::find(connection, id)?.ok_or(Error::NotFound)?,
-                referrers: db::referrers::top(connection, id, figures.span, REFERRERS_SHOWN)?,
-                lines: weights
-                    .explain(&db::ledger::days_of(connection, id, trending::window(today))?, today),
-                boosts: db::boosts::list(connection, Which::Of(id))?,
-                figures,
-                place,
-            })
-        })
-    }
-
-    /// The latest boosts on any article.
-    pub fn boost_log(&self) -> Result<Vec<(Boost, Article)>> {
-        self.db.read(|connection| {
-            let mut log = Vec::new();
-            for boost in db::boosts::list(connection, Which::Latest(BOOSTS_SHOWN))? {
-                log.extend(
-                    db::articles::find(connection, boost.article)?.map(|article| (boost, article)),
-                );
-            }
-            Ok(log)
-        })
-    }
-
     /// Trending as it would stand under other weights. Nothing is changed.
     pub fn trending_under(&self, weights: &Weights) -> Result<Vec<Placed>> {
         self.commit_all()?;
@@ -200,13 +130,14 @@ impl Blog {
             let pasts = news::pasts(connection, None, today, weights)?;
             let mut scores: HashMap<_, _> =
                 pasts.iter().map(|(&id, past)| (id, past.carry(today, weights))).collect();
-            db::scan::each_day(
+            let add = |id, _, sums| *scores.entry(id).or_default() += weights.points(&sums);
+            db::scan::each(
                 connection,
+                Rows::Days,
                 Days::ending(today, 1),
+                None,
                 Figure::EVERY,
-                |id, _, sums| {
-                    *scores.entry(id).or_default() += weights.points(&sums);
-                },
+                add,
             )?;
             Ok::<_, Error>(scores)
         })?;
@@ -215,39 +146,36 @@ impl Blog {
     }
 }
 
-/// Gives each row its sums for `days`, and if asked, its clicks in the period before, from what `read` adds.
+/// Gives each row these figures for `days`, and if asked, its clicks in the period before.
 fn fill(
+    connection: &mut Connection,
     rows: &mut [Ranked],
     days: Option<Days>,
+    figures: &[Figure],
     with_before: bool,
-    mut read: impl FnMut(Option<Days>, &mut dyn FnMut(ArticleId, Sums)) -> db::Result<()>,
 ) -> db::Result<()> {
-    let mut by_id: HashMap<_, _> = rows.iter_mut().map(|row| (row.article.id, row)).collect();
-    by_id.values_mut().for_each(|row| (row.sums, row.clicks_before) = Default::default());
-    read(days, &mut |id, sums| by_id.get_mut(&id).into_iter().for_each(|row| row.sums += sums))?;
-    if let Some(days) = days.filter(|_| with_before) {
-        read(Some(days.before()), &mut |id, sums| {
-            by_id.get_mut(&id).into_iter().for_each(|row| row.clicks_before += sums.clicks)
-        })?;
+    let few: Option<Vec<_>> =
+        (rows.len() <= PAGE_SIZE).then(|| rows.iter().map(|row| row.article.id).collect());
+    let mut sum = |days: Option<Days>, figures: &[Figure]| -> db::Result<HashMap<_, Sums>> {
+        let mut all = HashMap::default();
+        match days {
+            None => all.extend(db::ledger::totals(connection)?),
+            Some(_) if figures.is_empty() => {}
+            Some(days) => {
+                let add = |id, sums| *all.entry(id).or_default() += sums;
+                db::fortnights::each_part(connection, days, few.as_deref(), figures, add)?
+            }
+        }
+        Ok(all)
+    };
+    let now = sum(days, figures)?;
+    let before = match days.filter(|_| with_before) {
+        Some(days) => sum(Some(days.before()), &[Figure::Clicks])?,
+        None => HashMap::default(),
+    };
+    for row in rows {
+        row.sums = now.get(&row.article.id).copied().unwrap_or_default();
+        row.clicks_before = before.get(&row.article.id).map_or(0, |sums| sums.clicks);
     }
     Ok(())
-}
-
-fn figures(
-    connection: &mut Connection,
-    id: ArticleId,
-    days: Option<Days>,
-    today: Day,
-) -> Result<Figures> {
-    let total = |daily: &[(Day, Sums)]| daily.iter().map(|day| day.1).sum();
-    let Some(span) = days else {
-        let first = db::ledger::first_day(connection)?.unwrap_or(today).min(today - 6);
-        let span = Days { first, last: today };
-        let (sums, daily) =
-            (db::ledger::total_of(connection, id)?, db::ledger::days_of(connection, id, span)?);
-        return Ok(Figures { sums, before: None, span, daily });
-    };
-    let daily = db::ledger::days_of(connection, id, span)?;
-    let before = Some(total(&db::ledger::days_of(connection, id, span.before())?));
-    Ok(Figures { sums: total(&daily), before, span, daily })
 }

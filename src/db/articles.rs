@@ -196,7 +196,7 @@ pub fn purge(change: &mut Change, id: ArticleId) -> Result<()> {
         )+};
     }
     delete_from!(writings, renderings, revisions, comments, marks, boosts);
-    delete_from!(old_addresses, referrers, ledger_days, ledger_totals);
+    delete_from!(old_addresses, referrers, ledger_days, ledger_fortnights, ledger_totals);
     diesel::delete(articles::table.find(id.0)).execute(&mut **change)?;
     site::mark_purged(change)
 }

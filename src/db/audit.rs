@@ -5,7 +5,7 @@ use diesel::prelude::*;
 use diesel::sql_types::Integer;
 
 use super::schema::articles;
-use super::{Change, Connection, Result, site};
+use super::{Change, Connection, Result, fortnights, site};
 
 /// Each total, what it is held against, and how it may not compare. Clicks may exceed their days by
 /// the views that were imported.
@@ -46,6 +46,7 @@ pub fn mend(change: &mut Change) -> Result<()> {
         );
         diesel::sql_query(mend).execute(&mut **change)?;
     }
+    fortnights::clear(change)?;
     diesel::update(articles::table).set(articles::changed.eq(stamp)).execute(&mut **change)?;
     site::mark_edited(change)
 }

@@ -3,7 +3,7 @@
 use diesel::prelude::*;
 
 use super::schema::batches;
-use super::upsert::Upsert;
+use super::upsert::{Upsert, numbers};
 use super::{Change, Connection, Result};
 
 /// Zero before the first.
@@ -13,6 +13,9 @@ pub fn last(connection: &mut Connection, node: i64) -> Result<i64> {
 }
 
 pub fn record(change: &mut Change, node: i64, number: i64) -> Result<()> {
-    Upsert { table: "batches", key: &["node"], added: &[], raised: &["number"], kept: &[] }
-        .run(change, &[vec![node, number]])
+    Upsert { table: "batches", key: &["node"], added: &[], raised: &["number"], kept: &[] }.run(
+        change,
+        &[[node, number]],
+        |&row| numbers(row),
+    )
 }

@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use diesel::prelude::*;
 
 use super::schema::{ledger_days as days, ledger_totals as totals};
-use super::upsert::Upsert;
-use super::{Change, Connection, Result};
+use super::upsert::{Upsert, numbers};
+use super::{Change, Connection, Result, fortnights};
 use crate::domain::article::ArticleId;
 use crate::domain::day::{Day, Days};
 use crate::domain::ledger::{Counts, Standing, Sums};
+use crate::domain::steps;
 
 /// The whole site's sums stand under an id that no article has, so that its chart is one short read.
 pub const WHOLE_SITE: ArticleId = ArticleId(0);
+
+const STANDINGS_PER_STEP: usize = 250;
 
 const SUMS: [&str; 9] = [
     "clicks",
@@ -77,26 +80,28 @@ pub fn add(change: &mut Change, entries: impl IntoIterator<Item = Entry>) -> Res
         }
     }
 
-    let day_row = |((day, id), sums): (&(Day, ArticleId), &Sums)| {
-        [&[day.0.into(), id.0.into()][..], &values(sums)].concat()
-    };
-    Upsert {
-        table: "ledger_days",
-        key: &["day", "article_id"],
-        added: &SUMS,
-        raised: &[],
-        kept: &[],
+    let by_day: Vec<_> = by_day.into_iter().map(|((day, id), sums)| (day, id, sums)).collect();
+    let key = &["day", "article_id"];
+    Upsert { table: "ledger_days", key, added: &SUMS, raised: &[], kept: &[] }.run(
+        change,
+        &by_day,
+        |(day, id, sums)| numbers([day.0.into(), id.0.into()].into_iter().chain(values(sums))),
+    )?;
+    if !by_day.is_empty() {
+        fortnights::amend(change, &by_day)?;
     }
-    .run(change, &by_day.iter().map(day_row).collect::<Vec<_>>())?;
 
-    let total_row = |(id, (sums, backdated)): (&ArticleId, &(Sums, bool))| {
+    let total_row = |(id, (sums, backdated)): &(&ArticleId, &(Sums, bool))| {
         let stamp_if = |happened| if happened { stamp } else { 0 };
         let stamps = [stamp, stamp_if(*backdated), stamp_if(sums.comments != 0)];
-        [&[id.0.into()][..], &values(sums), &stamps].concat()
+        numbers([id.0.into()].into_iter().chain(values(sums)).chain(stamps))
     };
     let raised = &["changed", "backdated", "discussed"];
-    Upsert { table: "ledger_totals", key: &["article_id"], added: &SUMS, raised, kept: &[] }
-        .run(change, &by_article.iter().map(total_row).collect::<Vec<_>>())
+    Upsert { table: "ledger_totals", key: &["article_id"], added: &SUMS, raised, kept: &[] }.run(
+        change,
+        &by_article.iter().collect::<Vec<_>>(),
+        total_row,
+    )
 }
 
 /// The articles whose sums changed after `stamp`, each with whether its days before today did.
@@ -105,22 +110,23 @@ pub fn standings(
     stamp: i64,
     today: Day,
 ) -> Result<Vec<(Standing, bool)>> {
+    type Row = (i32, i64, i64, (i64, i64, i64, i64), Option<(i64, i64, i64, i64, i64)>);
+    let changed = totals::changed.gt(stamp);
     let todays = days::article_id.eq(totals::article_id).and(days::day.eq(today.0));
     let counts = (totals::clicks, totals::likes, totals::comments, totals::bookmarks);
     let earning = (days::clicks, days::readers, days::likes, days::comments, days::bookmarks);
-    let rows = totals::table
-        .left_join(days::table.on(todays))
-        .filter(totals::changed.gt(stamp))
-        .select((
-            totals::article_id,
-            totals::backdated,
-            totals::discussed,
-            counts,
-            earning.nullable(),
-        ))
-        .load::<(i32, i64, i64, (i64, i64, i64, i64), Option<(i64, i64, i64, i64, i64)>)>(
-            connection,
-        )?;
+    let columns =
+        (totals::article_id, totals::backdated, totals::discussed, counts, earning.nullable());
+
+    let mut ids: Vec<i32> =
+        totals::table.filter(changed).select(totals::article_id).load(connection)?;
+    ids.sort_unstable();
+    let mut rows = Vec::with_capacity(ids.len());
+    for ids in steps::of(&ids, STANDINGS_PER_STEP) {
+        let step = totals::table.left_join(days::table.on(todays));
+        let step = step.filter(totals::article_id.eq_any(ids)).select(columns);
+        rows.extend(step.load::<Row>(connection)?);
+    }
     let standings = rows.into_iter().map(|(id, backdated, discussed, counts, today)| {
         let (clicks, readers, likes, comments, bookmarks) = today.unwrap_or_default();
         let today = Sums { clicks, readers, likes, comments, bookmarks, ..Sums::default() };
@@ -172,9 +178,4 @@ pub fn total_of(connection: &mut Connection, article: ArticleId) -> Result<Sums>
     let row =
         totals::table.find(article.0).select(sums_in!(totals)).first(connection).optional()?;
     Ok(row.map(sums).unwrap_or_default())
-}
-
-/// The first day on which anything was counted.
-pub fn first_day(connection: &mut Connection) -> Result<Option<Day>> {
-    Ok(days::table.select(days::day).order(days::day).first(connection).optional()?.map(Day))
 }

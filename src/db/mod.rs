@@ -7,6 +7,7 @@ pub mod boosts;
 pub mod comments;
 mod connection;
 mod deadline;
+pub mod fortnights;
 pub mod ledger;
 mod location;
 pub mod marks;

@@ -35,7 +35,7 @@ pub fn claim(change: &mut Change, claims: &[(String, Target)]) -> Result<()> {
             Target::Article(id) => (id.to_string(), ""),
             Target::Path(path) => ("NULL".into(), path.as_str()),
         };
-        format!("('{}', {}, {article}, {})", digest(address), text(address), text(path))
+        format!("'{}', {}, {article}, {}", digest(address), text(address), text(path))
     };
     Upsert {
         table: "old_addresses",
@@ -44,7 +44,7 @@ pub fn claim(change: &mut Change, claims: &[(String, Target)]) -> Result<()> {
         raised: &[],
         kept: &["address", "article_id", "path"],
     }
-    .run_literal(change, &claims.iter().map(row).collect::<Vec<_>>())
+    .run(change, claims, row)
 }
 
 /// The paths that lead to an article.

@@ -12,14 +12,15 @@ use crate::domain::article::ArticleId;
 use crate::domain::day::Days;
 use crate::domain::ledger::Batch;
 use crate::domain::referrer::{HOSTS_PER_DAY, OTHERS};
+use crate::domain::steps;
 
-const ARTICLES_PER_QUERY: usize = 1000;
+const ARTICLES_PER_STEP: usize = 100;
 
 /// Adds a batch's referrers. A host that comes once its article's day is full counts among the others.
 pub fn add(change: &mut Change, batch: &Batch) -> Result<()> {
     let referred: Vec<_> =
         batch.tallies.iter().filter(|(.., tally)| !tally.referrers.is_empty()).collect();
-    for tallies in referred.chunks(ARTICLES_PER_QUERY) {
+    for tallies in steps::of(&referred, ARTICLES_PER_STEP) {
         let days: HashSet<_> = tallies.iter().map(|(day, ..)| day.0).collect();
         let mut known: HashMap<(i32, i32), Vec<String>> = HashMap::default();
         let stored = referrers::table
@@ -38,7 +39,7 @@ pub fn add(change: &mut Change, batch: &Batch) -> Result<()> {
                     hosts.push(host.clone());
                 }
                 let host = if hosts.contains(host) { host } else { OTHERS };
-                rows.push(format!("({id}, {}, {}, {clicks})", day.0, text(host)));
+                rows.push((id, day.0, host, clicks));
             }
         }
         Upsert {
@@ -48,7 +49,9 @@ pub fn add(change: &mut Change, batch: &Batch) -> Result<()> {
             raised: &[],
             kept: &[],
         }
-        .run_literal(change, &rows)?;
+        .run(change, &rows, |(id, day, host, clicks)| {
+            format!("{id}, {day}, {}, {clicks}", text(host))
+        })?;
     }
     Ok(())
 }

@@ -5,36 +5,52 @@
 
 use diesel::dsl::sql;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable, Text};
+use diesel::sql_types::{BigInt, Integer, Nullable, Text};
 
-use super::schema::ledger_days;
+use super::upsert::numbers;
 use super::{Connection, Error, Result};
 use crate::domain::article::ArticleId;
 use crate::domain::day::{Day, Days};
 use crate::domain::ledger::{Figure, Sums};
+use crate::domain::named::named;
 
-/// Visits the rows in order of day. Only the `figures` asked for are filled in.
-pub fn each_day(
+named! {
+    /// The two tables that have a row for an article and a day.
+    pub enum Rows {
+        Days = "ledger_days",
+        Fortnights = "ledger_fortnights",
+    }
+}
+
+/// The first day in `range` that has a row.
+pub fn first_day(connection: &mut Connection, rows: Rows, range: Days) -> Result<Option<Day>> {
+    let (first, last) = (range.first.0, range.last.0);
+    let query =
+        format!("SELECT day FROM {rows} WHERE day BETWEEN {first} AND {last} ORDER BY day LIMIT 1");
+    Ok(sql::<Integer>(&query).get_result(connection).optional()?.map(Day))
+}
+
+/// Visits the rows of these articles, or of all, in order of day. Only the `figures` asked for are
+/// filled in.
+pub fn each(
     connection: &mut Connection,
-    range: Days,
+    table: Rows,
+    mut range: Days,
+    articles: Option<&[ArticleId]>,
     figures: &[Figure],
     mut visit: impl FnMut(ArticleId, Day, Sums),
 ) -> Result<()> {
     let columns = figures.iter().map(|figure| figure.name()).collect::<Vec<_>>().join(", ");
     let packed = format!("GROUP_CONCAT(CONCAT_WS(',', article_id, {columns}))");
-    let mut from = range.first.0;
-    loop {
-        let later = ledger_days::table.filter(ledger_days::day.between(from, range.last.0));
-        let Some(day) = later
-            .select(ledger_days::day)
-            .order(ledger_days::day)
-            .first::<i32>(connection)
-            .optional()?
-        else {
-            return Ok(());
-        };
+    let among = match articles {
+        Some([]) => return Ok(()),
+        Some(ids) => format!("AND article_id IN ({})", numbers(ids.iter().map(|id| id.0.into()))),
+        None => String::new(),
+    };
+    while let Some(day) = first_day(connection, table, range)? {
         let (rows, text): (i64, Option<String>) = sql::<(BigInt, Nullable<Text>)>(&format!(
-            "SELECT COUNT(*), {packed} FROM ledger_days WHERE day = {day}"
+            "SELECT COUNT(*), {packed} FROM {table} WHERE day = {} {among}",
+            day.0
         ))
         .get_result(connection)?;
         let text = text.unwrap_or_default();
@@ -48,10 +64,11 @@ pub fn each_day(
             for &figure in figures {
                 *sums.figure_mut(figure) = numbers.next().ok_or_else(cut_short)?;
             }
-            visit(article, Day(day), sums);
+            visit(article, day, sums);
         }
-        from = day + 1;
+        range.first = day + 1;
     }
+    Ok(())
 }
 
 fn number(digits: &[u8]) -> i64 {

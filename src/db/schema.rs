@@ -111,6 +111,16 @@ tables! {
         bookmarks -> BigInt,
     }
 
+    ledger_fortnights (day, article_id) {
+        day -> Integer,
+        article_id -> Integer,
+        clicks -> BigInt,
+        readers -> BigInt,
+        likes -> BigInt,
+        comments -> BigInt,
+        bookmarks -> BigInt,
+    }
+
     ledger_totals (article_id) {
         article_id -> Integer,
         clicks -> BigInt,

@@ -9,8 +9,8 @@ use super::connection::MultiBackend;
 use super::schema::{self, Table};
 use super::{Change, Connection, Error, Result};
 
-/// These describe a running site, and a restored one starts them anew.
-const NOT_KEPT: [&str; 2] = ["site", "batches"];
+/// These describe a running site or are worked out from the rest, and a restored one starts them anew.
+const NOT_KEPT: [&str; 3] = ["site", "batches", "ledger_fortnights"];
 /// These have rows that can be megabytes each.
 const LARGE_ROWS: [&str; 3] = ["writings", "renderings", "revisions"];
 /// Well under the engines' limits on a statement's parameters and size.
@@ -89,7 +89,7 @@ pub fn knows(name: &str, columns: &[String]) -> bool {
 }
 
 pub fn clear(change: &mut Change) -> Result<()> {
-    for name in all().map(|table| table.name).chain(["batches"]) {
+    for name in schema::TABLES.iter().map(|table| table.name).filter(|&name| name != "site") {
         diesel::sql_query(format!("DELETE FROM {name}")).execute(&mut **change)?;
     }
     Ok(())

@@ -1,12 +1,16 @@
 //! Adding to many rows at once, creating those that are missing. It is the one statement that the
 //! engines spell differently and that Diesel cannot write for both.
 
+use std::fmt::Write;
+
 use diesel::connection::SimpleConnection;
 
 use super::connection::is_mysql;
 use super::{Connection, Result};
+use crate::domain::steps;
 
-const ROWS_PER_STATEMENT: usize = 2000;
+/// About a millisecond of a database's work.
+const ROWS_PER_STEP: usize = 100;
 
 pub(super) struct Upsert<'a> {
     pub table: &'a str,
@@ -24,16 +28,23 @@ pub(super) fn text(text: &str) -> String {
     format!("CAST(X'{}' AS CHAR)", hex::encode(text))
 }
 
-impl Upsert<'_> {
-    /// Each row has its values in the order of the columns above. They are numbers, so they can be
-    /// written into the statement.
-    pub fn run(&self, connection: &mut Connection, rows: &[Vec<i64>]) -> Result<()> {
-        let literal = |row: &Vec<i64>| format!("{row:?}").replace('[', "(").replace(']', ")");
-        self.run_literal(connection, &rows.iter().map(literal).collect::<Vec<_>>())
+/// Numbers as the values of a row.
+pub(super) fn numbers(numbers: impl IntoIterator<Item = i64>) -> String {
+    let mut values = String::with_capacity(64);
+    for number in numbers {
+        write!(values, "{}{number}", if values.is_empty() { "" } else { "," }).expect("a string");
     }
+    values
+}
 
-    /// Each row is SQL already, such as `(1, 2)`.
-    pub fn run_literal(&self, connection: &mut Connection, rows: &[String]) -> Result<()> {
+impl Upsert<'_> {
+    /// `values` writes a row as SQL, such as `1, 2`, in the order of the columns above.
+    pub fn run<T>(
+        &self,
+        connection: &mut Connection,
+        rows: &[T],
+        values: impl Fn(&T) -> String,
+    ) -> Result<()> {
         let mysql = is_mysql(connection);
         let (on_conflict, greatest) = match mysql {
             true => ("ON DUPLICATE KEY UPDATE".to_owned(), "GREATEST"),
@@ -51,10 +62,11 @@ impl Upsert<'_> {
             .join(", ");
         let columns = [self.key, self.added, self.raised, self.kept].concat().join(", ");
 
-        for rows in rows.chunks(ROWS_PER_STATEMENT) {
-            let (table, values) = (self.table, rows.join(","));
+        for rows in steps::of(rows, ROWS_PER_STEP) {
+            let (table, values) =
+                (self.table, rows.iter().map(&values).collect::<Vec<_>>().join("),("));
             connection.batch_execute(&format!(
-                "INSERT INTO {table} ({columns}) VALUES {values} {on_conflict} {assignments}"
+                "INSERT INTO {table} ({columns}) VALUES ({values}) {on_conflict} {assignments}"
             ))?;
         }
         Ok(())

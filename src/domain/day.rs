@@ -12,6 +12,7 @@ use super::named::named;
 use super::refusal::Refusal;
 
 const EPOCH: Date = date(1970, 1, 1);
+const FORTNIGHT: i32 = 14;
 
 /// A calendar day, counted from 1970-01-01.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,6 +32,11 @@ impl Day {
 
     pub fn date(self) -> Date {
         EPOCH.saturating_add(SignedDuration::from_hours(24 * i64::from(self.0)))
+    }
+
+    /// The fortnight that it is in. They follow each other from day 0.
+    pub fn fortnight(self) -> Days {
+        Days::ending(self + (FORTNIGHT - 1 - self.0.rem_euclid(FORTNIGHT)), FORTNIGHT)
     }
 
     /// The first moment after this day.
@@ -106,6 +112,9 @@ pub struct Days {
 }
 
 impl Days {
+    /// More than the calendar has.
+    pub const EVER: Self = Self { first: Day(-10_000_000), last: Day(10_000_000) };
+
     pub fn ending(last: Day, length: i32) -> Self {
         Self { first: last - (length - 1), last }
     }
@@ -117,6 +126,13 @@ impl Days {
     /// The run of the same length that ends just before this one.
     pub fn before(self) -> Self {
         Self::ending(self.first - 1, self.length())
+    }
+
+    /// The longest stretch of these days that cuts no fortnight.
+    pub fn whole_fortnights(self) -> Option<Self> {
+        let first = (self.first - 1).fortnight().last + 1;
+        let last = (self.last + 1).fortnight().first - 1;
+        (first <= last).then_some(Self { first, last })
     }
 
     pub fn iter(self) -> impl Iterator<Item = Day> {

@@ -1,7 +1,7 @@
 //! What this node knows of one article.
 
 use crate::domain::day::{Day, Period};
-use crate::domain::ledger::{Counts, Standing};
+use crate::domain::ledger::{Counts, Standing, Sums};
 use crate::domain::trending::Weights;
 
 #[derive(Default)]
@@ -54,6 +54,14 @@ impl Entry {
     /// The Trending score before boosts.
     pub fn score(&self) -> i64 {
         self.carry + self.points
+    }
+
+    /// These hits of today's are in the ledger now.
+    pub fn commit(&mut self, hits: &Sums, weights: &Weights) {
+        self.uncommitted -= hits.clicks;
+        self.ledger.clicks += hits.clicks;
+        self.today_clicks += hits.clicks;
+        self.points += weights.points(hits);
     }
 
     pub fn restate(&mut self, standing: &Standing, weights: &Weights, today: Day) {

@@ -5,6 +5,7 @@
 
 mod boards;
 mod entry;
+mod news;
 mod outbox;
 mod readers;
 mod redis;
@@ -17,15 +18,14 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use parking_lot::{Condvar, Mutex};
 
+pub use self::news::News;
 pub use self::redis::Redis;
 use crate::domain::address::Address;
-use crate::domain::article::{Article, ArticleId};
+use crate::domain::article::ArticleId;
 use crate::domain::boost::Boost;
 use crate::domain::day::Day;
-use crate::domain::ledger::{Batch, Counts, Standing, Sums};
+use crate::domain::ledger::{Batch, Counts, Sums};
 use crate::domain::mark::Source;
-use crate::domain::settings::Settings;
-use crate::domain::trending::Weights;
 use crate::domain::verdict::{Hit, Verdict};
 use boards::Editions;
 use entry::Entry;
@@ -59,21 +59,6 @@ struct State {
     today: Day,
     /// When to look again at which day it is.
     midnight: Timestamp,
-}
-
-/// What has changed in SQL, read at one moment.
-pub struct News<'a> {
-    pub settings: &'a Settings,
-    /// The latest day that the site has begun. The standings are for this day.
-    pub day: Day,
-    /// The last of this node's batches that the standings include.
-    pub batch: i64,
-    /// `articles` is every article there is, and not only those that changed.
-    pub complete: bool,
-    pub articles: &'a [Article],
-    pub standings: Vec<Standing>,
-    /// Those in force, if any were given or ended.
-    pub boosts: Option<Vec<Boost>>,
 }
 
 impl Scoreboard {
@@ -141,43 +126,6 @@ impl Scoreboard {
     /// How many clicks the ledger does not have yet.
     pub fn uncommitted(&self) -> i64 {
         self.state.lock().entries.values().map(|entry| entry.uncommitted).sum()
-    }
-
-    /// Takes the news in at one stroke, so that no click is ever seen both in the ledger's total
-    /// and as uncommitted.
-    pub fn learn(&self, news: News, now: Timestamp) {
-        let state = &mut *self.state.lock();
-        let weights: &Weights = &news.settings.weights;
-        state.clicks_per_reader = news.settings.clicks_per_reader;
-        state.zone = Some(news.settings.timezone.clone());
-        state.turn_day(now, news.day);
-        state.editions.force();
-
-        let mut changed = Vec::new();
-        if news.complete {
-            for (id, entry) in state.entries.iter_mut().filter(|(_, entry)| entry.listed) {
-                entry.listed = false;
-                changed.push(*id);
-            }
-        }
-        for article in news.articles {
-            let entry = state.entries.entry(article.id).or_default();
-            (entry.listed, entry.off_boards) = (article.is_listed(), article.off_boards);
-            changed.push(article.id);
-        }
-        for standing in news.standings {
-            state.entries.entry(standing.id).or_default().restate(&standing, weights, news.day);
-            changed.push(standing.id);
-        }
-        for (_, id, tally) in state.outbox.take_landed(news.batch).iter().flat_map(|b| &b.tallies) {
-            state.entries.entry(*id).or_default().uncommitted -= tally.sums.clicks;
-        }
-        if let Some(boosts) = news.boosts {
-            state.boosts = boosts;
-        }
-        if let Some(unshared) = &mut state.unshared {
-            unshared.changed.extend(changed);
-        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What counts as a click, and where it goes.
 
+use rand::prelude::*;
+
 use crate::harness::{CHROME, Id, Site, Stores, within};
 
 fn site_with_article() -> (Site, Id) {
@@ -229,4 +231,27 @@ fn a_hundred_thousand_concurrent_clicks_are_exactly_that_everywhere() {
     assert!(site.redis_board("clicks").is_none_or(|board| board == [(id, 100_000)]));
     site.start();
     assert_eq!(on_page(&site), ["100000 clicks"]);
+}
+
+#[test]
+fn a_node_that_adds_its_own_batches_agrees_with_one_that_reads_the_ledger() {
+    let (mut site, random) = (Site::new(), &mut StdRng::seed_from_u64(5));
+    let admin = site.admin();
+    let readers: Vec<_> = (0..4).map(|_| (admin.publishes("Read"), site.reader())).collect();
+    site.set("hot.period", "day");
+    let shown = |site: &Site| (site.trending(), site.hot(), site.clicks(1));
+    for _ in 0..6 {
+        for _ in 0..30 {
+            let (id, reader) = (random.random_range(1..=4), &readers.choose(random).unwrap().1);
+            match random.random_range(0..16) {
+                0 => drop(reader.presses("like", id)),
+                1 => site.pass_days(1),
+                2..6 => site.flush(),
+                _ => drop(reader.opens(id)),
+            }
+        }
+        let before = shown(&site);
+        site.restart();
+        assert_eq!(shown(&site), before);
+    }
 }

@@ -14,6 +14,7 @@ mod counting;
 mod discovery;
 mod export;
 mod faults;
+mod fortnights;
 mod ghost;
 mod guards;
 mod history;

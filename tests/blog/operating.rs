@@ -1,6 +1,9 @@
 //! Keeping an eye on a running blog.
 
-use crate::harness::{Site, Stores, within};
+use std::thread;
+use std::time::Duration;
+
+use crate::harness::{Browser, PASSWORD, Site, Stores, within};
 
 #[test]
 fn metrics_are_for_admins_and_for_the_token() {
@@ -102,4 +105,35 @@ fn a_blog_that_is_not_there_is_not_backed_up_or_exported() {
         assert!(stores.refusal(&[command, copy.to_str().unwrap()]).contains("there is no blog at"));
         assert!(!copy.exists());
     }
+}
+
+#[test]
+fn a_database_that_answers_reads_and_takes_no_writes_is_down() {
+    let stores = Stores::embedded();
+    stores.add_admin();
+    let node = stores.spawn_node("data", &[]);
+    node.await_health();
+    let id = node.reader().signed_in("admin").publishes("Read meanwhile");
+    let holder = rusqlite::Connection::open(stores.data().join("hotpress.sqlite")).unwrap();
+    holder.execute_batch("BEGIN IMMEDIATE").unwrap();
+    node.reader().opens(id);
+    let is_down = || node.reader().get("/healthz").json()["database"] == "down";
+    within(30, "the commit has failed", is_down);
+
+    // Each sign-in holds the password queue while it waits to write, so the last give up on the queue.
+    thread::scope(|scope| {
+        let form = [("name", "admin"), ("password", PASSWORD)];
+        let (node, sign_in) = (&node, move |reader: Browser| reader.post("/login", &form).status);
+        let tries = [(); 5].map(|()| scope.spawn(move || sign_in(node.reader())));
+        while !tries.iter().all(|attempt| attempt.is_finished()) {
+            assert!(is_down());
+            thread::sleep(Duration::from_millis(50));
+        }
+        assert_eq!(tries.map(|attempt| attempt.join().unwrap()), [503; 5]);
+    });
+    assert!(stores.log().contains("too many passwords wait"));
+
+    drop(holder);
+    node.await_health();
+    assert_eq!(stores.ledger_clicks(id), 1);
 }

@@ -5,11 +5,11 @@ use std::net::IpAddr;
 use hotpress::domain::address::{Address, Networks};
 use hotpress::domain::article::ArticleId;
 use hotpress::domain::board::{self, Place};
-use hotpress::domain::day::Day;
+use hotpress::domain::day::{Day, Days};
 use hotpress::domain::settings::{Setting, Settings};
 use hotpress::domain::slug::Slug;
 use hotpress::domain::tag::Tag;
-use hotpress::domain::{line, referrer};
+use hotpress::domain::{line, referrer, steps};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use rand::prelude::*;
@@ -160,4 +160,30 @@ fn only_a_name_is_kept_of_a_referrer() {
     ] {
         assert_eq!(referrer::host(nameless), None, "{nameless}");
     }
+}
+
+#[test]
+fn whole_fortnights_are_exactly_those_that_lie_within_the_days() {
+    for_many(|random| {
+        let days = Days::ending(Day(random.random_range(-60..60)), random.random_range(0..50));
+        let lies_within = |day: &Day| {
+            let fortnight = day.fortnight();
+            assert!(fortnight.first.0 % 14 == 0 && fortnight.iter().any(|own| own == *day));
+            fortnight.length() == 14 && days.first <= fortnight.first && fortnight.last <= days.last
+        };
+        let whole = days.whole_fortnights().into_iter().flat_map(Days::iter);
+        assert!(whole.eq(days.iter().filter(lies_within)), "{days:?}");
+    });
+}
+
+#[test]
+fn steps_cover_their_list_and_are_few_or_else_as_long_as_may_be() {
+    for_many(|random| {
+        let list = vec![(); 1 << random.random_range(0..18)];
+        let list = &list[random.random_range(0..=list.len())..];
+        let lengths: Vec<_> = steps::of(list, 100).map(<[_]>::len).collect();
+        assert_eq!(lengths.iter().sum::<usize>(), list.len());
+        assert!(lengths.iter().rev().skip(1).all(|length| (100..=2000).contains(length)));
+        assert!(lengths.len() <= 48 || lengths[0] == 2000);
+    });
 }

@@ -138,7 +138,8 @@ impl Stores {
         };
         let mut rows = Vec::new();
         for table in self.sql(list).concat() {
-            if !["site", "batches", "__diesel_schema_migrations"].contains(&table.as_str()) {
+            let workings = ["site", "batches", "ledger_fortnights", "__diesel_schema_migrations"];
+            if !workings.contains(&table.as_str()) {
                 rows.extend(
                     self.sql(&format!("SELECT * FROM {table}"))
                         .iter()
