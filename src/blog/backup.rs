@@ -80,7 +80,7 @@ impl Blog {
 
         // The site has a new code, so these could never be taken for its own. They only take up room.
         redis.inspect(Redis::forget);
-        drop(fs::remove_dir_all(stores.data.join("search")));
+        drop(fs::remove_dir_all(stores.search_folder()));
         Ok(())
     }
 }

@@ -29,7 +29,7 @@ impl Blog {
         }
     }
 
-    /// Puts the next batch into the ledger, and reads the ledger back.
+    /// Puts the next batch into the ledger, and brings this node's copy level with it.
     pub(super) fn commit(&self) -> Result<()> {
         if let (Some(node), Some(batch)) = (&self.node, self.scoreboard.seal()) {
             // Redis hears of a click first. Otherwise another node could raise Redis to the ledger's
@@ -38,13 +38,6 @@ impl Blog {
             self.db.write(|change| record(change, node.id, &batch))?;
         }
         self.catch_up()
-    }
-
-    /// Sums one fortnight that is over. Returns whether there was one.
-    pub(super) fn sum_fortnight(&self) -> Result<bool> {
-        let today = self.seen.lock().site.day();
-        let due = self.db.read(|connection| db::fortnights::due(connection, today))?;
-        Ok(due.map(|_| self.db.write(db::fortnights::sum_next)).transpose()?.is_some())
     }
 }
 

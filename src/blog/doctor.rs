@@ -31,8 +31,9 @@ impl Blog {
             ("ledger", self.examine_ledger()),
             ("search index", examine_index(stores)),
         ];
-        findings
-            .extend(stores.redis_url.as_deref().map(|url| ("scoreboard", self.examine_redis(url))));
+        // An article that has just been withdrawn is gone from Redis by the second look.
+        let twice = |url| self.examine_redis(url).or_else(|_| self.examine_redis(url));
+        findings.extend(stores.redis_url.as_deref().map(|url| ("scoreboard", twice(url))));
         findings.extend(
             stores
                 .smtp_url
@@ -44,10 +45,10 @@ impl Blog {
 
     /// Mends the totals, rebuilds Redis, and has every node read and index all articles again.
     pub fn repair(&self, stores: &Stores) -> anyhow::Result<()> {
-        self.db.patient().write(db::audit::mend)?;
         if examine_index(stores).is_err() {
-            std::fs::remove_dir_all(stores.data.join("search"))?;
+            std::fs::remove_dir_all(stores.search_folder())?;
         }
+        self.db.patient().write(db::audit::mend)?;
         if let Some(url) = &stores.redis_url {
             self.follow(0)?;
             Redis::open(url, &self.seen.lock().site.code)?.exchange(&self.scoreboard);
@@ -102,7 +103,7 @@ impl Blog {
 }
 
 fn examine_index(stores: &Stores) -> anyhow::Result<String> {
-    Ok(match Search::verify(&stores.data.join("search"))? {
+    Ok(match Search::verify(&stores.search_folder())? {
         Some(articles) => format!("{articles} articles"),
         None => "none yet; a server builds it when it starts".into(),
     })

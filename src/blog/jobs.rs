@@ -48,11 +48,13 @@ impl Jobs {
         })?;
 
         jobs.repeat("fortnights", |blog| {
+            let started = Instant::now();
             let found = blog.sum_fortnight().unwrap_or_else(|error| {
                 tracing::warn!(%error, "a fortnight of the ledger cannot be summed");
                 false
             });
-            thread::park_timeout(if found { TICK } else { FORTNIGHT_PAUSE });
+            // A history is summed in a quarter of the time at most, since other writers wait for it.
+            thread::park_timeout(if found { 3 * started.elapsed() } else { FORTNIGHT_PAUSE });
         })?;
 
         // A lone click goes to Redis at once, and those that follow it go together.

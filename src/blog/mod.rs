@@ -27,6 +27,7 @@ mod revisions;
 mod search;
 mod settings;
 mod sign_ins;
+mod standings;
 mod throttle;
 mod token;
 mod users;

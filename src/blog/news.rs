@@ -3,23 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use foldhash::HashMap;
 use jiff::Timestamp;
 
-use super::{Blog, Error, Result};
+use super::{Blog, Error, Result, standings};
+use crate::db;
 use crate::db::boosts::Which;
-use crate::db::scan::Rows;
 use crate::db::site::Site;
-use crate::db::{self, Connection};
-use crate::domain::article::ArticleId;
 use crate::domain::contents::Contents;
-use crate::domain::day::{Day, Days};
-use crate::domain::ledger::{Figure, Standing};
-use crate::domain::trending::{self, Past, Weights};
+use crate::domain::day::Day;
 use crate::scoreboard::News;
-
-/// With more articles than this to look up, it is quicker to read everyone's days.
-const MAX_LOOKUPS: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Seen {
@@ -90,7 +82,7 @@ impl Blog {
                 batch,
                 complete,
                 articles: &articles,
-                standings: standings(connection, since, site.day(), &settings.weights)?,
+                standings: standings::changed(connection, since, site.day(), &settings.weights)?,
                 boosts: in_force.map(|which| db::boosts::list(connection, which)).transpose()?,
             };
 
@@ -109,42 +101,4 @@ impl Blog {
             Ok(())
         })
     }
-}
-
-/// The standings that changed `since` that stamp, or with `None`, all of them.
-fn standings(
-    connection: &mut Connection,
-    since: Option<i64>,
-    today: Day,
-    weights: &Weights,
-) -> Result<Vec<Standing>> {
-    let changed = db::ledger::standings(connection, since.unwrap_or(0), today)?;
-    let is_stale = |backdated: bool| backdated || since.is_none();
-    let stale: Vec<_> = changed.iter().filter(|row| is_stale(row.1)).map(|row| row.0.id).collect();
-    let mut pasts = match stale.len() {
-        0 => HashMap::default(),
-        count => pasts(connection, (count <= MAX_LOOKUPS).then_some(&stale), today, weights)?,
-    };
-    let with_past = |(standing, backdated): (Standing, bool)| Standing {
-        past: is_stale(backdated).then(|| pasts.remove(&standing.id).unwrap_or_default()),
-        ..standing
-    };
-    Ok(changed.into_iter().map(with_past).collect())
-}
-
-/// What the days before `today` come to, for some articles or for all.
-pub(super) fn pasts(
-    connection: &mut Connection,
-    articles: Option<&[ArticleId]>,
-    today: Day,
-    weights: &Weights,
-) -> Result<HashMap<ArticleId, Past>> {
-    let mut pasts: HashMap<ArticleId, Past> = HashMap::default();
-    let days = Days { last: today - 1, ..trending::window(today) };
-    let add = |id, day, sums| pasts.entry(id).or_default().add(day, &sums, weights, today);
-    match articles {
-        Some(articles) => db::ledger::each_day(connection, articles, days, add)?,
-        None => db::scan::each(connection, Rows::Days, days, None, Figure::EVERY, add)?,
-    }
-    Ok(pasts)
 }

@@ -25,6 +25,12 @@ pub struct Stores {
     pub media: PathBuf,
 }
 
+impl Stores {
+    pub(super) fn search_folder(&self) -> PathBuf {
+        self.data.join("search")
+    }
+}
+
 impl Blog {
     /// Opens the blog for a command.
     pub fn open(stores: &Stores, clock: Arc<dyn Clock>) -> anyhow::Result<Self> {
@@ -64,7 +70,7 @@ impl Blog {
                 .map(|url| Redis::open(url, &site.code))
                 .transpose()?,
             mailer: stores.smtp_url.as_deref().map(Mailer::open).transpose()?,
-            search: Search::open(&stores.data.join("search"))
+            search: Search::open(&stores.search_folder())
                 .context("cannot open the search index")?,
             indexed: Mutex::new(0),
             listen_url,

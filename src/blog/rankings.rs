@@ -5,17 +5,14 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::reports::{Figures, figures};
-use super::{Blog, Error, Placed, Result, news};
+use super::{Blog, Result};
 use crate::db::ledger::WHOLE_SITE;
-use crate::db::scan::Rows;
 use crate::db::{self, Connection};
 use crate::domain::article::{Article, ArticleId};
-use crate::domain::board::TRENDING_LENGTH;
 use crate::domain::day::{Day, Days};
 use crate::domain::ledger::{Figure, Sums};
 use crate::domain::named::named;
 use crate::domain::paging::Paging;
-use crate::domain::trending::Weights;
 
 const PAGE_SIZE: usize = 50;
 
@@ -122,27 +119,11 @@ impl Blog {
         Ok(daily)
     }
 
-    /// Trending as it would stand under other weights. Nothing is changed.
-    pub fn trending_under(&self, weights: &Weights) -> Result<Vec<Placed>> {
-        self.commit_all()?;
-        let today = self.today();
-        let scores = self.db.snapshot(|connection| {
-            let pasts = news::pasts(connection, None, today, weights)?;
-            let mut scores: HashMap<_, _> =
-                pasts.iter().map(|(&id, past)| (id, past.carry(today, weights))).collect();
-            let add = |id, _, sums| *scores.entry(id).or_default() += weights.points(&sums);
-            db::scan::each(
-                connection,
-                Rows::Days,
-                Days::ending(today, 1),
-                None,
-                Figure::EVERY,
-                add,
-            )?;
-            Ok::<_, Error>(scores)
-        })?;
-        let score = |id| scores.get(&id).copied().unwrap_or(0);
-        Ok(self.placed(|| self.scoreboard.trending_with(TRENDING_LENGTH, score)))
+    /// Sums one fortnight that is over, which keeps long ranges quick. Returns whether there was one.
+    pub(super) fn sum_fortnight(&self) -> Result<bool> {
+        let today = self.seen.lock().site.day();
+        let due = self.db.read(|connection| db::fortnights::due(connection, today))?;
+        Ok(due.map(|_| self.db.write(db::fortnights::sum_next)).transpose()?.is_some())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Blog, Error, Result};
 use crate::db::boosts::Which;
-use crate::db::scan::Rows;
+use crate::db::scan::Table;
 use crate::db::{self, Connection};
 use crate::domain::article::{Article, ArticleId};
 use crate::domain::boost::Boost;
@@ -30,8 +30,16 @@ pub struct ArticleReport {
     /// The sum behind its score, before boosts.
     pub lines: Vec<Line>,
     pub boosts: Vec<Boost>,
+    pub boosts_in_force: Vec<Boost>,
     /// Its place on Trending, if it has one.
     pub place: Option<usize>,
+}
+
+impl ArticleReport {
+    pub fn score(&self) -> i64 {
+        let boosted: i64 = self.boosts_in_force.iter().map(|boost| boost.points).sum();
+        self.lines.last().map_or(0, Line::score) + boosted
+    }
 }
 
 impl Blog {
@@ -42,12 +50,15 @@ impl Blog {
             self.trending().iter().position(|placed| placed.article.id == id).map(|at| at + 1);
         self.db.snapshot(|connection| {
             let figures = figures(connection, id, days, today)?;
+            let boosts = db::boosts::list(connection, Which::Of(id))?;
+            let in_force = boosts.iter().filter(|boost| boost.is_in_force(self.now()));
             Ok(ArticleReport {
                 article: db::articles::find(connection, id)?.ok_or(Error::NotFound)?,
                 referrers: db::referrers::top(connection, id, figures.span, REFERRERS_SHOWN)?,
                 lines: weights
                     .explain(&db::ledger::days_of(connection, id, trending::window(today))?, today),
-                boosts: db::boosts::list(connection, Which::Of(id))?,
+                boosts_in_force: in_force.cloned().collect(),
+                boosts,
                 figures,
                 place,
             })
@@ -63,7 +74,7 @@ pub(super) fn figures(
 ) -> Result<Figures> {
     let total = |daily: &[(Day, Sums)]| daily.iter().map(|day| day.1).sum();
     let Some(span) = days else {
-        let first = db::scan::first_day(connection, Rows::Days, Days::EVER)?;
+        let first = db::scan::first_day(connection, Table::Days, Days::EVER)?;
         let first = first.unwrap_or(today).min(today - 6);
         let span = Days { first, last: today };
         let (sums, daily) =

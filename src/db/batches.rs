@@ -2,8 +2,9 @@
 
 use diesel::prelude::*;
 
+use super::literal::numbers;
 use super::schema::batches;
-use super::upsert::{Upsert, numbers};
+use super::upsert::Upsert;
 use super::{Change, Connection, Result};
 
 /// Zero before the first.

@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 
 use diesel::prelude::*;
 
-use super::scan::{self, Rows};
+use super::literal::numbers;
+use super::scan::{self, Table};
 use super::schema::ledger_fortnights as fortnights;
-use super::upsert::{Upsert, numbers};
+use super::upsert::Upsert;
 use super::{Change, Connection, Result};
 use crate::domain::article::ArticleId;
 use crate::domain::day::{Day, Days};
@@ -33,14 +34,14 @@ pub fn each_part(
         .and_then(|reach| Days { last: range.last.min(reach), ..range }.whole_fortnights());
     let parts = match summed {
         Some(middle) => vec![
-            (Rows::Days, Days { last: middle.first - 1, ..range }),
-            (Rows::Fortnights, middle),
-            (Rows::Days, Days { first: middle.last + 1, ..range }),
+            (Table::Days, Days { last: middle.first - 1, ..range }),
+            (Table::Fortnights, middle),
+            (Table::Days, Days { first: middle.last + 1, ..range }),
         ],
-        None => vec![(Rows::Days, range)],
+        None => vec![(Table::Days, range)],
     };
-    parts.into_iter().try_for_each(|(rows, days)| {
-        scan::each(connection, rows, days, articles, figures, |id, _, sums| visit(id, sums))
+    parts.into_iter().try_for_each(|(table, days)| {
+        scan::each(connection, table, days, articles, figures, |id, _, sums| visit(id, sums))
     })
 }
 
@@ -48,13 +49,13 @@ pub fn each_part(
 pub fn due(connection: &mut Connection, today: Day) -> Result<Option<Days>> {
     let first = reach(connection)?.map_or(Days::EVER.first, |reach| reach + 1);
     let rest = Days { first, last: today.fortnight().first - 1 };
-    Ok(scan::first_day(connection, Rows::Days, rest)?.map(Day::fortnight))
+    Ok(scan::first_day(connection, Table::Days, rest)?.map(Day::fortnight))
 }
 
 pub fn sum_next(change: &mut Change) -> Result<()> {
     let today = change.site.day();
     let Some(fortnight) = due(change, today)? else { return Ok(()) };
-    let sums = summed(change, Rows::Days, fortnight)?;
+    let sums = summed(change, Table::Days, fortnight)?;
     add(change, &sums.iter().map(|(&id, &sums)| (fortnight.first, id, sums)).collect::<Vec<_>>())
 }
 
@@ -68,16 +69,16 @@ pub(super) fn amend(change: &mut Change, days: &[(Day, ArticleId, Sums)]) -> Res
 pub fn find_wrong(connection: &mut Connection) -> Result<Option<Days>> {
     let Some(last) = reach(connection)? else { return Ok(None) };
     let mut rest = Days { last, ..Days::EVER };
-    while let Some(day) = scan::first_day(connection, Rows::Days, rest)? {
+    while let Some(day) = scan::first_day(connection, Table::Days, rest)? {
         let stretch = Days { last: day.fortnight().last, ..rest };
-        if summed(connection, Rows::Days, stretch)?
-            != summed(connection, Rows::Fortnights, stretch)?
+        if summed(connection, Table::Days, stretch)?
+            != summed(connection, Table::Fortnights, stretch)?
         {
             return Ok(Some(day.fortnight()));
         }
         rest.first = stretch.last + 1;
     }
-    Ok(scan::first_day(connection, Rows::Fortnights, rest)?.map(Day::fortnight))
+    Ok(scan::first_day(connection, Table::Fortnights, rest)?.map(Day::fortnight))
 }
 
 /// A server will sum them all again.
@@ -88,11 +89,11 @@ pub(super) fn clear(change: &mut Change) -> Result<()> {
 
 fn summed(
     connection: &mut Connection,
-    rows: Rows,
+    table: Table,
     days: Days,
 ) -> Result<BTreeMap<ArticleId, Sums>> {
     let mut all: BTreeMap<_, Sums> = BTreeMap::new();
-    scan::each(connection, rows, days, None, Figure::EVERY, |id, _, sums| {
+    scan::each(connection, table, days, None, Figure::EVERY, |id, _, sums| {
         *all.entry(id).or_default() += sums
     })?;
     Ok(all)

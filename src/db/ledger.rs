@@ -4,18 +4,16 @@ use std::collections::BTreeMap;
 
 use diesel::prelude::*;
 
+use super::literal::numbers;
 use super::schema::{ledger_days as days, ledger_totals as totals};
-use super::upsert::{Upsert, numbers};
+use super::upsert::Upsert;
 use super::{Change, Connection, Result, fortnights};
 use crate::domain::article::ArticleId;
 use crate::domain::day::{Day, Days};
 use crate::domain::ledger::{Counts, Standing, Sums};
-use crate::domain::steps;
 
 /// The whole site's sums stand under an id that no article has, so that its chart is one short read.
 pub const WHOLE_SITE: ArticleId = ArticleId(0);
-
-const STANDINGS_PER_STEP: usize = 250;
 
 const SUMS: [&str; 9] = [
     "clicks",
@@ -111,22 +109,13 @@ pub fn standings(
     today: Day,
 ) -> Result<Vec<(Standing, bool)>> {
     type Row = (i32, i64, i64, (i64, i64, i64, i64), Option<(i64, i64, i64, i64, i64)>);
-    let changed = totals::changed.gt(stamp);
     let todays = days::article_id.eq(totals::article_id).and(days::day.eq(today.0));
     let counts = (totals::clicks, totals::likes, totals::comments, totals::bookmarks);
     let earning = (days::clicks, days::readers, days::likes, days::comments, days::bookmarks);
     let columns =
         (totals::article_id, totals::backdated, totals::discussed, counts, earning.nullable());
-
-    let mut ids: Vec<i32> =
-        totals::table.filter(changed).select(totals::article_id).load(connection)?;
-    ids.sort_unstable();
-    let mut rows = Vec::with_capacity(ids.len());
-    for ids in steps::of(&ids, STANDINGS_PER_STEP) {
-        let step = totals::table.left_join(days::table.on(todays));
-        let step = step.filter(totals::article_id.eq_any(ids)).select(columns);
-        rows.extend(step.load::<Row>(connection)?);
-    }
+    let changed = totals::table.left_join(days::table.on(todays)).filter(totals::changed.gt(stamp));
+    let rows: Vec<Row> = changed.select(columns).load(connection)?;
     let standings = rows.into_iter().map(|(id, backdated, discussed, counts, today)| {
         let (clicks, readers, likes, comments, bookmarks) = today.unwrap_or_default();
         let today = Sums { clicks, readers, likes, comments, bookmarks, ..Sums::default() };
@@ -137,7 +126,7 @@ pub fn standings(
     Ok(standings.collect())
 }
 
-/// Visits these articles' rows, in order of day. [`super::scan`] is for all articles.
+/// Visits these articles' rows, in order of day. It suits a few articles, and [`super::scan`] many.
 pub fn each_day(
     connection: &mut Connection,
     articles: &[ArticleId],

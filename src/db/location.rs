@@ -1,6 +1,7 @@
 //! Where the database is.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -31,6 +32,13 @@ impl Location {
             url.query_pairs_mut().append_pair("prefer_socket", "false");
         }
         Ok(Self::Mysql(url))
+    }
+
+    pub(super) fn is_on_this_machine(&self) -> bool {
+        let Self::Mysql(url) = self else { return true };
+        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        host.eq_ignore_ascii_case("localhost")
+            || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
     }
 }
 

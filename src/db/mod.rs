@@ -9,6 +9,7 @@ mod connection;
 mod deadline;
 pub mod fortnights;
 pub mod ledger;
+mod literal;
 mod location;
 pub mod marks;
 mod migrations;
@@ -20,6 +21,7 @@ mod schema;
 pub mod settings;
 pub mod sign_ins;
 pub mod site;
+mod steps;
 pub mod tables;
 pub mod texts;
 mod upsert;
@@ -38,6 +40,7 @@ use parking_lot::Mutex;
 pub use connection::Connection;
 use connection::{Connector, PATIENT_LIMIT, STATEMENT_LIMIT};
 pub use location::Location;
+use steps::Steps;
 
 const POOL_SIZE: u32 = 8;
 const POOL_WAIT: Duration = Duration::from_secs(2);
@@ -115,11 +118,12 @@ impl Db {
         &self,
         queries: impl FnOnce(&mut Change) -> Result<T, E>,
     ) -> Result<T, E> {
+        let steps = Steps::from_now(&self.location);
         let busy = || Error::Unavailable("other writes are taking too long".into());
         let _turn = self.turn.try_lock_for(TURN_WAIT).ok_or_else(busy)?;
         self.snapshot(|connection| {
             let site = site::advance(connection)?;
-            queries(&mut Change { connection, site })
+            queries(&mut Change { connection, site, steps })
         })
     }
 }
@@ -128,6 +132,7 @@ impl Db {
 pub struct Change<'a> {
     connection: &'a mut Connection,
     site: site::Site,
+    steps: Steps,
 }
 
 impl Change<'_> {

@@ -4,8 +4,9 @@
 use diesel::prelude::*;
 use sha2::{Digest, Sha256};
 
+use super::literal::text;
 use super::schema::old_addresses;
-use super::upsert::{Upsert, text};
+use super::upsert::Upsert;
 use super::{Change, Connection, Result};
 use crate::domain::article::ArticleId;
 

@@ -5,22 +5,22 @@ use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 use foldhash::{HashMap, HashSet};
 
+use super::literal::text;
 use super::schema::referrers;
-use super::upsert::{Upsert, text};
+use super::upsert::Upsert;
 use super::{Change, Connection, Result};
 use crate::domain::article::ArticleId;
 use crate::domain::day::Days;
 use crate::domain::ledger::Batch;
 use crate::domain::referrer::{HOSTS_PER_DAY, OTHERS};
-use crate::domain::steps;
 
-const ARTICLES_PER_STEP: usize = 100;
+const ARTICLES_PER_QUERY: usize = 1000;
 
 /// Adds a batch's referrers. A host that comes once its article's day is full counts among the others.
 pub fn add(change: &mut Change, batch: &Batch) -> Result<()> {
     let referred: Vec<_> =
         batch.tallies.iter().filter(|(.., tally)| !tally.referrers.is_empty()).collect();
-    for tallies in steps::of(&referred, ARTICLES_PER_STEP) {
+    for tallies in referred.chunks(ARTICLES_PER_QUERY) {
         let days: HashSet<_> = tallies.iter().map(|(day, ..)| day.0).collect();
         let mut known: HashMap<(i32, i32), Vec<String>> = HashMap::default();
         let stored = referrers::table

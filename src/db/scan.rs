@@ -1,4 +1,4 @@
-//! Reading many days of every article, which is the largest job that a server has.
+//! Reading many days of many articles, which is the largest job that a server has.
 //!
 //! Each day comes as one string of numbers. That is several times quicker than its rows one by one,
 //! and however long the range, no statement is long and no result large.
@@ -7,7 +7,7 @@ use diesel::dsl::sql;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Integer, Nullable, Text};
 
-use super::upsert::numbers;
+use super::literal::numbers;
 use super::{Connection, Error, Result};
 use crate::domain::article::ArticleId;
 use crate::domain::day::{Day, Days};
@@ -16,17 +16,18 @@ use crate::domain::named::named;
 
 named! {
     /// The two tables that have a row for an article and a day.
-    pub enum Rows {
+    pub enum Table {
         Days = "ledger_days",
         Fortnights = "ledger_fortnights",
     }
 }
 
 /// The first day in `range` that has a row.
-pub fn first_day(connection: &mut Connection, rows: Rows, range: Days) -> Result<Option<Day>> {
+pub fn first_day(connection: &mut Connection, table: Table, range: Days) -> Result<Option<Day>> {
     let (first, last) = (range.first.0, range.last.0);
-    let query =
-        format!("SELECT day FROM {rows} WHERE day BETWEEN {first} AND {last} ORDER BY day LIMIT 1");
+    let query = format!(
+        "SELECT day FROM {table} WHERE day BETWEEN {first} AND {last} ORDER BY day LIMIT 1"
+    );
     Ok(sql::<Integer>(&query).get_result(connection).optional()?.map(Day))
 }
 
@@ -34,7 +35,7 @@ pub fn first_day(connection: &mut Connection, rows: Rows, range: Days) -> Result
 /// filled in.
 pub fn each(
     connection: &mut Connection,
-    table: Rows,
+    table: Table,
     mut range: Days,
     articles: Option<&[ArticleId]>,
     figures: &[Figure],

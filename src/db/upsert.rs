@@ -1,16 +1,10 @@
 //! Adding to many rows at once, creating those that are missing. It is the one statement that the
 //! engines spell differently and that Diesel cannot write for both.
 
-use std::fmt::Write;
-
 use diesel::connection::SimpleConnection;
 
 use super::connection::is_mysql;
-use super::{Connection, Result};
-use crate::domain::steps;
-
-/// About a millisecond of a database's work.
-const ROWS_PER_STEP: usize = 100;
+use super::{Change, Result};
 
 pub(super) struct Upsert<'a> {
     pub table: &'a str,
@@ -23,29 +17,15 @@ pub(super) struct Upsert<'a> {
     pub kept: &'a [&'a str],
 }
 
-/// Text as a value in a statement. As hexadecimal, it cannot be anything but text.
-pub(super) fn text(text: &str) -> String {
-    format!("CAST(X'{}' AS CHAR)", hex::encode(text))
-}
-
-/// Numbers as the values of a row.
-pub(super) fn numbers(numbers: impl IntoIterator<Item = i64>) -> String {
-    let mut values = String::with_capacity(64);
-    for number in numbers {
-        write!(values, "{}{number}", if values.is_empty() { "" } else { "," }).expect("a string");
-    }
-    values
-}
-
 impl Upsert<'_> {
     /// `values` writes a row as SQL, such as `1, 2`, in the order of the columns above.
     pub fn run<T>(
         &self,
-        connection: &mut Connection,
+        change: &mut Change,
         rows: &[T],
         values: impl Fn(&T) -> String,
     ) -> Result<()> {
-        let mysql = is_mysql(connection);
+        let mysql = is_mysql(change);
         let (on_conflict, greatest) = match mysql {
             true => ("ON DUPLICATE KEY UPDATE".to_owned(), "GREATEST"),
             false => (format!("ON CONFLICT ({}) DO UPDATE SET", self.key.join(", ")), "MAX"),
@@ -62,10 +42,10 @@ impl Upsert<'_> {
             .join(", ");
         let columns = [self.key, self.added, self.raised, self.kept].concat().join(", ");
 
-        for rows in steps::of(rows, ROWS_PER_STEP) {
+        for rows in change.steps.through(rows) {
             let (table, values) =
                 (self.table, rows.iter().map(&values).collect::<Vec<_>>().join("),("));
-            connection.batch_execute(&format!(
+            change.batch_execute(&format!(
                 "INSERT INTO {table} ({columns}) VALUES ({values}) {on_conflict} {assignments}"
             ))?;
         }

@@ -26,7 +26,6 @@ pub mod refusal;
 pub mod revision;
 pub mod settings;
 pub mod slug;
-pub mod steps;
 pub mod tag;
 pub mod trending;
 pub mod user;

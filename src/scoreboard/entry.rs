@@ -8,6 +8,7 @@ use crate::domain::trending::Weights;
 pub struct Entry {
     pub listed: bool,
     pub off_boards: bool,
+    /// It never goes down, or a cached page would pass for newer than its successor.
     pub discussed: i64,
     pub ledger: Counts,
     /// This node's clicks that `ledger` does not include.
@@ -56,6 +57,12 @@ impl Entry {
         self.carry + self.points
     }
 
+    /// Its uncommitted clicks stay, to be taken off when their batch lands.
+    pub fn forget(&mut self) {
+        *self =
+            Self { uncommitted: self.uncommitted, discussed: self.discussed, ..Self::default() };
+    }
+
     /// These hits of today's are in the ledger now.
     pub fn commit(&mut self, hits: &Sums, weights: &Weights) {
         self.uncommitted -= hits.clicks;
@@ -66,7 +73,7 @@ impl Entry {
 
     pub fn restate(&mut self, standing: &Standing, weights: &Weights, today: Day) {
         self.ledger = standing.counts;
-        self.discussed = standing.discussed;
+        self.discussed = self.discussed.max(standing.discussed);
         self.today_clicks = standing.today.clicks;
         self.points = weights.points(&standing.today);
         if let Some(past) = standing.past {

@@ -1,12 +1,13 @@
 //! Bringing this node's copy level with SQL.
 
+use foldhash::HashSet;
 use jiff::Timestamp;
 
 use super::Scoreboard;
 use crate::domain::article::Article;
 use crate::domain::boost::Boost;
 use crate::domain::day::Day;
-use crate::domain::ledger::{Batch, Standing};
+use crate::domain::ledger::Standing;
 use crate::domain::settings::Settings;
 use crate::domain::trending::Weights;
 
@@ -38,8 +39,10 @@ impl Scoreboard {
 
         let mut changed = Vec::new();
         if news.complete {
-            for (id, entry) in state.entries.iter_mut().filter(|(_, entry)| entry.listed) {
-                entry.listed = false;
+            // An import may give a purged article's id to another, which must start from nothing.
+            let there: HashSet<_> = news.articles.iter().map(|article| article.id).collect();
+            for (id, entry) in state.entries.iter_mut().filter(|(id, _)| !there.contains(id)) {
+                entry.forget();
                 changed.push(*id);
             }
         }
@@ -52,9 +55,7 @@ impl Scoreboard {
             state.entries.entry(standing.id).or_default().restate(&standing, weights, news.day);
             changed.push(standing.id);
         }
-        for (_, id, tally) in
-            state.outbox.take_landed(news.batch, |_| true).iter().flat_map(|b| &b.tallies)
-        {
+        for (_, id, tally) in state.outbox.take_landed(news.batch).iter().flat_map(|b| &b.tallies) {
             state.entries.entry(*id).or_default().uncommitted -= tally.sums.clicks;
         }
         if let Some(boosts) = news.boosts {
@@ -69,8 +70,10 @@ impl Scoreboard {
     /// of `day`, the copy follows by adding it, and nothing needs to be read back.
     pub fn add_own_batch(&self, last_batch: i64, day: Day, weights: &Weights) -> bool {
         let state = &mut *self.state.lock();
-        let is_of_the_day = |batch: &Batch| batch.tallies.iter().all(|tally| tally.0 == day);
-        let Some(batch) = state.outbox.take_landed(last_batch, is_of_the_day) else { return false };
+        if !state.outbox.has_sealed_only(day) {
+            return false;
+        }
+        let Some(batch) = state.outbox.take_landed(last_batch) else { return false };
         for (_, id, tally) in &batch.tallies {
             state.entries.entry(*id).or_default().commit(&tally.sums, weights);
         }

@@ -44,13 +44,13 @@ impl Outbox {
         self.sealed.clone()
     }
 
-    /// Gives up the sealed batch, if the ledger has everything up to `number` and it is `wanted`.
-    pub fn take_landed(
-        &mut self,
-        number: i64,
-        wanted: impl Fn(&Batch) -> bool,
-    ) -> Option<Arc<Batch>> {
-        self.sealed.take_if(|batch| batch.number <= number && wanted(batch))
+    pub fn has_sealed_only(&self, day: Day) -> bool {
+        self.sealed.iter().flat_map(|batch| &batch.tallies).all(|tally| tally.0 == day)
+    }
+
+    /// Gives up the sealed batch, if the ledger has everything up to `number`.
+    pub fn take_landed(&mut self, number: i64) -> Option<Arc<Batch>> {
+        self.sealed.take_if(|batch| batch.number <= number)
     }
 }
 

@@ -14,16 +14,13 @@ use parking_lot::Mutex;
 use super::Scoreboard;
 use crate::domain::article::ArticleId;
 use crate::domain::board::{Place, RANKING_LENGTH, TRENDING_KEPT};
-use crate::domain::steps;
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(2);
 /// A commit waits for the exchange before it, so this and its interval must stay under 2 s.
 const REPLY_LIMIT: Duration = Duration::from_millis(500);
-const REBUILD_PER_MEMBER: Duration = Duration::from_micros(20);
+const REBUILD_PER_MEMBER: Duration = Duration::from_micros(15);
 const REBUILD_INTERVAL: Duration = Duration::from_secs(60);
 const MEMBERS_PER_COMMAND: usize = 5000;
-/// About a millisecond of work, there and here.
-const MEMBERS_PER_STEP: usize = 500;
 
 pub struct Redis {
     client: Client,
@@ -123,19 +120,15 @@ impl Redis {
     /// Returns whether Redis still holds what a rebuild put there. If not, its counts mean nothing.
     fn update(&self, link: &mut Link, scoreboard: &Scoreboard) -> RedisResult<bool> {
         let (clicks, update) = (self.key("clicks"), scoreboard.take_update());
-        let mut live = Vec::new();
-        for increments in steps::of(&update.increments, MEMBERS_PER_STEP) {
-            let mut commands = pipe();
-            for &(id, more) in increments {
-                commands.cmd("ZINCRBY").arg(&clicks).arg(more).arg(member(id));
-            }
-            live.extend(commands.query::<Vec<f64>>(&mut link.connection)?);
-        }
-        for floors in steps::of(&update.floors, MEMBERS_PER_STEP) {
-            add(&mut pipe(), &clicks, floors).exec(&mut link.connection)?;
-        }
-
         let mut commands = pipe();
+        for &(id, more) in &update.increments {
+            commands.cmd("ZINCRBY").arg(&clicks).arg(more).arg(member(id));
+        }
+        let live: Vec<f64> =
+            if commands.is_empty() { Vec::new() } else { commands.query(&mut link.connection)? };
+
+        commands.clear();
+        raise(&mut commands, &clicks, &update.floors);
         for ids in update.removals.chunks(MEMBERS_PER_COMMAND) {
             commands.zrem(&clicks, ids.iter().copied().map(member).collect::<Vec<_>>()).ignore();
         }
@@ -164,11 +157,11 @@ impl Redis {
         let (clicks, mut commands) = (self.key("clicks"), pipe());
         commands.atomic().unlink(&clicks).ignore();
         let counts = scoreboard.start_sharing();
-        add(&mut commands, &clicks, &counts);
+        raise(&mut commands, &clicks, &counts);
         link.trending = scoreboard.trending(TRENDING_KEPT);
         self.replace_trending(&mut commands, &link.trending);
         // It is one transaction, so nothing is heard until the last member is in.
-        let limit = REPLY_LIMIT + REBUILD_PER_MEMBER * counts.len() as u32;
+        let limit = REPLY_LIMIT.max(REBUILD_PER_MEMBER * counts.len() as u32);
         link.connection.set_read_timeout(Some(limit))?;
         commands.set(self.key("built"), 1).exec(&mut link.connection)?;
         link.connection.set_read_timeout(Some(REPLY_LIMIT))?;
@@ -179,7 +172,7 @@ impl Redis {
     fn replace_trending(&self, commands: &mut Pipeline, board: &[Place]) {
         let key = self.key("trending");
         let scores: Vec<_> = board.iter().map(|place| (place.id, place.score)).collect();
-        add(commands.unlink(&key).ignore(), &key, &scores);
+        raise(commands.unlink(&key).ignore(), &key, &scores);
     }
 
     fn connect(&self) -> RedisResult<Link> {
@@ -209,12 +202,11 @@ impl fmt::Display for Redis {
 }
 
 /// Raises these members to at least these scores.
-fn add<'a>(commands: &'a mut Pipeline, key: &str, scores: &[(ArticleId, i64)]) -> &'a Pipeline {
+fn raise(commands: &mut Pipeline, key: &str, scores: &[(ArticleId, i64)]) {
     for scores in scores.chunks(MEMBERS_PER_COMMAND) {
         let members: Vec<_> = scores.iter().map(|&(id, score)| (score, member(id))).collect();
         commands.cmd("ZADD").arg(key).arg("GT").arg(members).ignore();
     }
-    commands
 }
 
 /// Redis orders ties as text, so with the zeros the higher id comes first.

@@ -81,15 +81,16 @@ impl Search {
             tags: schema.add_text_field("tags", text.clone()),
             text: schema.add_text_field("text", text.set_stored()),
         };
-        fs::create_dir_all(folder)?;
-        let index = Index::open_or_create(folder::Folder::open(folder)?, schema.build())?;
+        let index = index_in(folder, schema.build())?;
         let reader = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
         Ok(Self { folder: folder.into(), reader, fields })
     }
 
-    /// The label of the last update, which says how far the index has followed SQL.
+    /// The label of the last update, which says how far the index has followed SQL. An index that has
+    /// been removed meanwhile, as a repair does with a damaged one, begins again with none.
     pub fn label(&self) -> Result<String> {
-        Ok(self.reader.searcher().index().load_metas()?.payload.unwrap_or_default())
+        let index = index_in(&self.folder, self.reader.searcher().schema().clone())?;
+        Ok(index.load_metas()?.payload.unwrap_or_default())
     }
 
     pub fn update(&self) -> Result<Update<'_>> {
@@ -131,6 +132,11 @@ impl Search {
             articles: hits[paging.range()].iter().map(with_text).collect::<Result<_>>()?,
         })
     }
+}
+
+fn index_in(folder: &Path, schema: Schema) -> Result<Index> {
+    fs::create_dir_all(folder)?;
+    Index::open_or_create(folder::Folder::open(folder)?, schema)
 }
 
 /// Changes to the index, which take effect together.

@@ -40,7 +40,7 @@ pub struct Access {
 }
 
 /// What all requests share.
-struct Site {
+struct Shared {
     blog: Arc<Blog>,
     access: Access,
     cache: page::Cache,
@@ -60,7 +60,7 @@ pub struct Server {
 impl Server {
     pub fn start(listener: TcpListener, blog: Arc<Blog>, access: Access) -> io::Result<Self> {
         let cache = page::Cache::default();
-        let site = Arc::new(Site {
+        let shared = Arc::new(Shared {
             blog,
             access,
             cache,
@@ -69,9 +69,9 @@ impl Server {
         });
         let app = move || {
             App::new()
-                .app_data(site.clone())
+                .app_data(shared.clone())
                 .wrap_fn(gate::pass)
-                .configure(|config| routes::configure(config, &site.blog))
+                .configure(|config| routes::configure(config, &shared.blog))
         };
         let server = HttpServer::new(app).shutdown_timeout(STOP_SECONDS).listen(listener)?.run();
         let handle = server.handle();

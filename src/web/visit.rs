@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use super::error::Problem;
 use super::frame::Frame;
 use super::page::{Document, Encoding, Key, Page, Policy};
-use super::{Site, cookies};
+use super::{Shared, cookies};
 use crate::blog::{Blog, Error, Result, Token, Visitor};
 use crate::domain::address::Address;
 use crate::domain::article::ArticleId;
@@ -45,13 +45,13 @@ impl FromRequest for Visit {
 }
 
 impl Visit {
-    pub(super) fn site(&self) -> &Site {
-        self.request.app_data::<Arc<Site>>().expect("the app has its site")
+    pub(super) fn shared(&self) -> &Shared {
+        self.request.app_data::<Arc<Shared>>().expect("the app was given it")
     }
 
     /// For the methods that do not block. The rest go through [`Self::run`].
     pub fn blog(&self) -> &Blog {
-        &self.site().blog
+        &self.shared().blog
     }
 
     pub fn catalogue(&self) -> &'static Catalogue {
@@ -67,7 +67,7 @@ impl Visit {
         &self,
         use_case: impl FnOnce(&Blog) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let blog = self.site().blog.clone();
+        let blog = self.shared().blog.clone();
         web::block(move || use_case(&blog)).await.map_err(|_| anyhow!("a use case panicked"))?
     }
 
@@ -76,7 +76,7 @@ impl Visit {
         &self,
         use_case: impl FnOnce(&Blog) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let turn = timeout(PASSWORD_WAIT, self.site().password_turn.clone().acquire_owned())
+        let turn = timeout(PASSWORD_WAIT, self.shared().password_turn.clone().acquire_owned())
             .await
             .map_err(|_| Error::Unavailable("too many passwords wait to be checked".into()))?;
         // The turn goes with the work, which carries on if the visitor hangs up.
@@ -99,7 +99,7 @@ impl Visit {
     pub fn origin(&self) -> (Address, bool) {
         let peer = self.request.peer_addr().map_or(Ipv4Addr::LOCALHOST.into(), |peer| peer.ip());
         let lines = self.request.headers().get_all(FORWARDED_FOR);
-        self.site().access.proxies.origin(peer, lines.map(|line| line.as_bytes()))
+        self.shared().access.proxies.origin(peer, lines.map(|line| line.as_bytes()))
     }
 
     /// The `{id}` in the path.
@@ -136,10 +136,10 @@ impl Visit {
         let encoding = Encoding::accepted_by(&self.request);
         let make = || {
             let render = render.clone();
-            let made = self.site().cache.date(self.blog().edited());
+            let made = self.shared().cache.date(self.blog().edited());
             self.run(move |blog| Ok(Page::to_keep(render(blog)?, encoding, stamp, made)))
         };
-        self.site().cache.get(key, encoding, stamp, make).await
+        self.shared().cache.get(key, encoding, stamp, make).await
     }
 
     /// Answers with a page from the cache.

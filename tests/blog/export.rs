@@ -82,3 +82,24 @@ fn so_is_an_export_of_all_the_samples() {
     }
     assert_eq!(round_trip(&site).0.moved("/?p=1178"), site.moved("/?p=1178"));
 }
+
+#[test]
+fn an_article_that_takes_a_purged_id_takes_neither_its_figures_nor_its_page() {
+    let site = Site::new();
+    let (admin, folder) = (site.admin(), site.folder.path().join("export"));
+    site.set("hot.period", "week");
+    site.set_time("2024-01-01T00:00:00Z".parse().unwrap());
+    let id = admin.publishes("Here twice");
+    site.hotpress(&["export", folder.to_str().unwrap()]);
+    (0..20).for_each(|_| drop(admin.comments(id, "Purged with it")));
+    site.read(id, 3);
+    site.pass_days(1);
+    assert_eq!((site.hot(), site.trending()), (vec![(id, 3)], vec![(id, 20)]));
+
+    admin.presses("delete", id);
+    admin.presses("purge", id);
+    site.flush();
+    site.import(&folder, &[]);
+    assert_eq!((site.clicks(id), site.hot(), site.trending()), (0, vec![], vec![]));
+    assert!(!site.reader().opens(id).text.contains("Purged with it"));
+}

@@ -9,7 +9,7 @@ use hotpress::domain::day::{Day, Days};
 use hotpress::domain::settings::{Setting, Settings};
 use hotpress::domain::slug::Slug;
 use hotpress::domain::tag::Tag;
-use hotpress::domain::{line, referrer, steps};
+use hotpress::domain::{line, referrer};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use rand::prelude::*;
@@ -173,17 +173,5 @@ fn whole_fortnights_are_exactly_those_that_lie_within_the_days() {
         };
         let whole = days.whole_fortnights().into_iter().flat_map(Days::iter);
         assert!(whole.eq(days.iter().filter(lies_within)), "{days:?}");
-    });
-}
-
-#[test]
-fn steps_cover_their_list_and_are_few_or_else_as_long_as_may_be() {
-    for_many(|random| {
-        let list = vec![(); 1 << random.random_range(0..18)];
-        let list = &list[random.random_range(0..=list.len())..];
-        let lengths: Vec<_> = steps::of(list, 100).map(<[_]>::len).collect();
-        assert_eq!(lengths.iter().sum::<usize>(), list.len());
-        assert!(lengths.iter().rev().skip(1).all(|length| (100..=2000).contains(length)));
-        assert!(lengths.len() <= 48 || lengths[0] == 2000);
     });
 }

@@ -93,6 +93,13 @@ fn the_index_follows_edits_by_itself_and_is_rebuilt_when_lost_or_damaged() {
         site.flush();
         assert_eq!(found(&site, "banana"), [id]);
     }
+    // A repair beside the running server.
+    std::fs::write(index.join("meta.json"), "?").unwrap();
+    site.hotpress(&["doctor", "--repair"]);
+    let later = admin.writes(&[("title", "More fruit"), ("body", "cherry")]);
+    site.flush();
+    assert_eq!([found(&site, "banana"), found(&site, "cherry")], [[id], [later]]);
+
     admin.edits(id, &[("title", "Fruit"), ("body", "banana"), ("status", "draft")]);
     assert_eq!(found(&site, "banana"), NONE);
 }

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use walkdir::WalkDir;
 
 use super::Run;
-use super::site::{POSTS, Site, is_held_back};
+use super::site::{POSTS, StaticSite, is_held_back};
 use crate::blog::Result;
 use crate::domain::arrival::Arrival;
 use crate::domain::line;
@@ -65,7 +65,7 @@ pub(super) fn read(run: &mut Run) -> Result<()> {
     };
     let homes: Vec<_> = files.iter().map(|file| posts_folder(file)).collect();
     let main_home = homes.iter().flatten().next().cloned();
-    let mut sites: HashMap<PathBuf, Site> = HashMap::default();
+    let mut sites: HashMap<PathBuf, StaticSite> = HashMap::default();
 
     for (done, (file, home)) in files.iter().zip(homes).enumerate() {
         (run.progress)(done + 1, files.len());
@@ -78,7 +78,7 @@ pub(super) fn read(run: &mut Run) -> Result<()> {
             }
         };
         let posts = home.clone().or(main_home.clone()).unwrap_or(folder.into());
-        let site = sites.entry(posts.clone()).or_insert_with(|| Site::around(&posts));
+        let site = sites.entry(posts.clone()).or_insert_with(|| StaticSite::around(&posts));
         // Outside its posts, Jekyll and Hexo make a page of any file that has front matter.
         let is_outside = home.is_none() && main_home.is_some();
         let path = run.import.uploaded_as.clone().unwrap_or_else(|| {

@@ -22,7 +22,7 @@ const CONFIGS: [&str; 10] = [
     "config/_default/hugo.yaml",
 ];
 
-pub(super) struct Site {
+pub(super) struct StaticSite {
     pub generator: Generator,
     pub root: PathBuf,
     pub config: Fields,
@@ -30,7 +30,7 @@ pub(super) struct Site {
     pub has_sections: bool,
 }
 
-impl Site {
+impl StaticSite {
     /// `posts` is `_posts`, `_drafts` or `content`, or any other folder.
     pub fn around(posts: &Path) -> Self {
         let above = posts.parent().unwrap_or(posts);

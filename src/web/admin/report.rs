@@ -10,11 +10,10 @@ use super::range::{self, Range, RangeQuery};
 use super::rankings::CHART_BARS;
 use crate::blog::{ArticleReport, Result};
 use crate::domain::article::ArticleId;
-use crate::domain::boost::{Boost, MAX_POINTS};
+use crate::domain::boost::MAX_POINTS;
 use crate::domain::day::{self, Period};
 use crate::domain::referrer;
 use crate::domain::settings::whole_number;
-use crate::domain::trending::Line;
 use crate::web::error::Problem;
 use crate::web::frame::Frame;
 use crate::web::guards::Admin;
@@ -48,15 +47,6 @@ impl ReportPage {
         let form = BoostForm { points: "500".into(), until: tomorrow.to_string() };
         let chart = Chart::new(report.figures.span, &report.figures.daily, CHART_BARS);
         Ok(Self { frame, range, report, chart, now, form, problem: None })
-    }
-
-    fn boosts_in_force(&self) -> impl Iterator<Item = &Boost> {
-        self.report.boosts.iter().filter(|boost| boost.is_in_force(self.now))
-    }
-
-    fn score(&self) -> i64 {
-        self.report.lines.last().map_or(0, Line::score)
-            + self.boosts_in_force().map(|boost| boost.points).sum::<i64>()
     }
 }
 

@@ -35,13 +35,13 @@ struct Metrics {
 /// machine makes the whole internet look local.
 pub async fn metrics(admin: Result<Admin>, visit: Visit) -> Reply {
     let given = visit.header(header::AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer "));
-    let tokens = given.zip(visit.site().access.metrics_token.as_deref());
+    let tokens = given.zip(visit.shared().access.metrics_token.as_deref());
     if tokens.is_none_or(|(given, expected)| Sha256::digest(given) != Sha256::digest(expected)) {
         admin.map_err(|_| Error::Forbidden)?;
     }
     let text = Document::html(Metrics {
         health: visit.blog().health(),
-        cache_bytes: visit.site().cache.bytes(),
+        cache_bytes: visit.shared().cache.bytes(),
     })?
     .text
         + "\n";

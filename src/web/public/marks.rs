@@ -39,7 +39,7 @@ impl Pressed {
     pub async fn of(visit: &Visit, id: ArticleId) -> Self {
         let Some(guest) = Guest::of(visit) else { return Self::default() };
         if !guest.is_complete()
-            && visit.site().blog.is_sql_up()
+            && visit.shared().blog.is_sql_up()
             && let Some(token) = guest.token()
             && let Ok(marks) = Box::pin(visit.run(move |blog| blog.marks(&token))).await
         {

@@ -26,7 +26,7 @@ pub async fn save(
     let length =
         visit.header(header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
     let is_large = staff.is_err() && length.is_none_or(|length| length > SMALL_FORM_BYTES);
-    let _turn = if is_large { Some(visit.site().stranger_turn.acquire().await) } else { None };
+    let _turn = if is_large { Some(visit.shared().stranger_turn.acquire().await) } else { None };
     let Form(mut form) =
         Form::<EditorForm>::from_request(&visit.request, &mut body.into_inner()).await?;
     let (staff, sign_in) = match staff {
