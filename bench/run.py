@@ -12,20 +12,26 @@ from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import quote
 
+import growth
+import history
 from corpus import Corpus
 from servers import CONNECTIONS, Blog, Client, Load, Nginx, wrk
 
 LISTS = ["/index", "/tag/tag1", "/feed.xml", "/article/hotRank"]
-BROWSED = [
-    "/?page=9", "/tags", "/archive", "/hot?period=week", "/sitemap.xml", "/api/articles", "/search?q=ba",
-    "/article/9", "/comments/9?page=40", "/create", "/edit/5", "/edit/5/revisions", "/admin/articles",
-    "/admin/articles?q=ba", "/admin/comments?show=approved", "/admin/rankings", "/admin/rankings/5",
-    "/admin/rankings.csv", "/admin/trending?trending.keep=80",
-]
 
 
 def say(work: str, figure: str) -> None:
     print(f"{work:<52} {figure}", flush=True)
+
+
+def report(work: str, loads: list[Load], others: dict[str, list[Load]]) -> None:
+    """A machine's speed drifts, so a ratio is taken within each round."""
+    rates = [load.rate for load in loads]
+    figures = [f"{median(rates):,.0f}/s", f"p99 {median(load.p99_ms for load in loads):.1f} ms"]
+    for name, theirs in others.items():
+        ratios = [rate / load.rate for rate, load in zip(rates, theirs)]
+        figures.append(f"{median(ratios):.2f} x {name} ({min(ratios):.2f} to {max(ratios):.2f})")
+    say(work, ", ".join(figures))
 
 
 class Bench:
@@ -33,14 +39,18 @@ class Bench:
         self.options, self.scratch = options, Path(options.scratch)
         self.name = "mysql" if on_mysql else "embedded"
         self.servers = (options.mysql, options.redis) if on_mysql else None
-        self.corpus, self.usual_rate = Corpus(options.seed), 0.0
+        self.corpus = Corpus(options.seed)
+        self.usual: dict[str, Callable[[], Load]] = {}
 
-    def blog(self, count: int, size: int) -> Blog:
+    def posts(self, count: int, size: int) -> Path:
         posts = self.scratch / f"posts_{count}_{size}"
         if not posts.exists():
             Corpus(self.options.seed).write(posts, count, size)
+        return posts
+
+    def blog(self, count: int, size: int) -> Blog:
         blog = Blog(Path(self.options.binary), self.scratch / f"{self.name}_{count}_{size}", self.servers)
-        seconds, megabytes = blog.command("import", str(posts))
+        seconds, megabytes = blog.command("import", str(self.posts(count, size)))
         say(f"import of {count} posts of {size} bytes", f"{seconds:.1f} s, {megabytes:.0f} MB")
         return blog
 
@@ -55,16 +65,9 @@ class Bench:
         assert not clicks or 0 <= clicks() - before - load.requests <= CONNECTIONS, "clicks were lost"
         return load
 
-    def alternate(self, runs: dict[str, Callable[[], Load]]) -> dict[str, Load]:
+    def alternate(self, runs: dict[str, Callable[[], Load]]) -> dict[str, list[Load]]:
         rounds = [{name: run() for name, run in runs.items()} for _ in range(self.options.rounds)]
-        return {
-            name: Load(0, median(r[name].rate for r in rounds), median(r[name].p99_ms for r in rounds))
-            for name in runs
-        }
-
-    def report(self, work: str, load: Load, others: dict[str, float]) -> None:
-        ratios = "".join(f", {load.rate / rate:.2f} x {name}" for name, rate in others.items() if rate)
-        say(work, f"{load.rate:,.0f}/s, p99 {load.p99_ms:.1f} ms{ratios}")
+        return {name: [loads[name] for loads in rounds] for name in runs}
 
     def with_writes(self, blog: Blog, paths: Path) -> Load:
         def write(client: Client, number: int) -> None:
@@ -80,9 +83,7 @@ class Bench:
 
     def thousand(self, stack: ExitStack) -> None:
         blog = self.blog(1000, 8000)
-        blog.start()
-        blog.await_index()
-        blog.stop()
+        blog.settle()
         blog.start()
         stack.callback(blog.stop)
         time.sleep(1)
@@ -95,18 +96,18 @@ class Bench:
         self.load(blog.port, uniform)
         nginx = Nginx(self.scratch / "nginx", blog, articles + LISTS, self.options.redis)
         stack.callback(nginx.stop)
+        self.usual["the 1,000"] = lambda: self.load(blog.port, uniform, clicks=blog.clicks)
         loads = self.alternate({
-            "hotpress": lambda: self.load(blog.port, uniform, clicks=blog.clicks),
+            "hotpress": self.usual["the 1,000"],
             "plain nginx": lambda: self.load(nginx.plain, uniform),
             "nginx with Redis": lambda: self.load(nginx.counting, uniform, clicks=nginx.clicks),
             "with cookies": lambda: self.load(blog.port, uniform, "cookies", blog.clicks),
             "with 10 writes a second": lambda: self.with_writes(blog, uniform),
         })
-        self.usual_rate = loads["hotpress"].rate
-        for name, load in loads.items():
-            peers = {peer: loads[peer].rate for peer in ["nginx with Redis", "plain nginx"]}
-            others = peers if name == "hotpress" else {"hotpress": self.usual_rate * ("nginx" not in name)}
-            self.report(f"articles, {name}", load, others)
+        peers = ["nginx with Redis", "plain nginx"]
+        for name in loads:
+            others = peers if name == "hotpress" else [] if name in peers else ["hotpress"]
+            report(f"articles, {name}", loads[name], {other: loads[other] for other in others})
 
         def click(client: Client, number: int) -> None:
             client.read(random.choice(articles), f"7.{random.randrange(256)}.{number % 251}.{number % 256}")
@@ -118,7 +119,7 @@ class Bench:
                     "hotpress": lambda: self.load(blog.port, one),
                     "nginx": lambda: self.load(nginx.plain, one),
                 })
-            self.report(f"{path} while clicks flow", loads["hotpress"], {"plain nginx": loads["nginx"].rate})
+            report(f"{path} while clicks flow", loads["hotpress"], {"plain nginx": loads["nginx"]})
 
         admin = blog.admin()
         for path in ["/preview", "/create"]:
@@ -127,11 +128,8 @@ class Bench:
 
     def ten_thousand(self, stack: ExitStack) -> None:
         blog = self.blog(10_000, 8000)
-        add_history(blog, 365)
-        blog.start()
-        blog.await_index()
-        blog.await_fortnights()
-        blog.stop()
+        history.add_days(blog, 365)
+        blog.settle()
         say("start to first page at 10,000 articles", f"{blog.start():.2f} s")
         stack.callback(blog.stop)
 
@@ -150,53 +148,17 @@ class Bench:
         client = Client(blog.port)
         for id in range(10_000, 0, -1):
             client.send(f"/article/{id}")
-        load = self.alternate({"zipf": lambda: self.load(blog.port, zipf, clicks=blog.clicks)})["zipf"]
-        self.report("articles, 10,000 by Zipf", load, {"the 1,000": self.usual_rate})
+        runs = {"zipf": lambda: self.load(blog.port, zipf, clicks=blog.clicks)}
+        loads = self.alternate(runs | self.usual)
+        report("articles, 10,000 by Zipf", loads.pop("zipf"), loads)
         readers = 0
         while readers < self.options.readers:
             readers += wrk(blog.port, zipf, 10, "endless").requests
         say(f"memory after {readers:,} more readers", blog.memory())
 
-    def growth(self, count: int, stack: ExitStack) -> None:
-        """Every other route and command, the first time and so with nothing cached."""
-        blog = self.blog(count, 800)
-        add_history(blog, 7)
-        blog.start()
-        stack.callback(blog.stop)
-        blog.await_index()
-        blog.await_fortnights()
-        blog.sql(f"INSERT INTO comments (article_id, name, body, html, state, day, written_at) "
-                 f"SELECT 9, 'A guest', 'Hello', '<p>Hello</p>', 'approved', 0, 0 FROM {numbers(5000)}")
-        admin = blog.admin()
-        for path in BROWSED:
-            say(f"  {path}", f"{admin.time(path):.1f} ms")
-        for path in ["/article/9/like", "/article/9/comments", "/create", "/edit/5", "/article/6/delete"]:
-            say(f"  POST {path}", f"{admin.time(path, {'title': 'New', 'body': 'Text'}):.1f} ms")
-        backup = f"{blog.folder}.tar.gz"
-        copy = Blog(blog.binary, Path(f"{blog.folder}_copy"), self.servers)
-        commands = [(blog, ["settings"]), (blog, ["export", f"{backup}.out"]), (blog, ["backup", backup]),
-                    (copy, ["restore", "--force", backup]), (copy, ["doctor", "--repair"])]
-        for target, command in commands:
-            say(f"  hotpress {command[0]}", "{:.2f} s, {:.0f} MB".format(*target.command(*command)))
-
-
-def numbers(count: int) -> str:
-    """A table of the numbers below `count`, which is at most 10,000, as `n`."""
-    digits = "(" + " UNION ALL ".join(f"SELECT {digit} AS d" for digit in range(10)) + ")"
-    number = "a.d + 10 * b.d + 100 * c.d + 1000 * e.d"
-    return f"(SELECT {number} AS n FROM {digits} a, {digits} b, {digits} c, {digits} e " \
-           f"WHERE {number} < {count}) numbers"
-
-
-def add_history(blog: Blog, days: int) -> None:
-    """Every article is read on every day, which is the most that a ledger can hold."""
-    today = int(time.time() // 86_400)
-    for day in range(today - days, today):
-        clicks = f"1 + 3000 / article_id + (article_id * {day}) % 7"
-        blog.sql(f"INSERT INTO ledger_days SELECT {day}, article_id, {clicks}, {clicks}, 1, 0, 0, 0, "
-                 f"(article_id + {day}) % 40 = 0, 0, 0 FROM ledger_totals WHERE article_id > 0")
-        blog.sql(f"INSERT INTO ledger_days SELECT day, 0, SUM(clicks), SUM(readers), SUM(bots), 0, 0, 0, "
-                 f"SUM(likes), 0, 0 FROM ledger_days WHERE day = {day} GROUP BY day")
+    def growth(self, count: int) -> None:
+        for work, figure in growth.measure(self.blog(count, 800), self.posts(count, 800)):
+            say(f"  {work}", figure)
 
 
 @contextmanager
@@ -226,21 +188,20 @@ def main() -> None:
     parser.add_argument("--stores", nargs="+", choices=["mysql", "embedded"], default=["mysql", "embedded"])
     parser.add_argument("--parts", nargs="+", choices=["1000", "10000", "growth"], default=["1000", "10000"])
     parser.add_argument("--sizes", nargs="+", type=int, default=[100, 10_000, 100_000], help="for growth")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--seconds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--seconds", type=int, default=2)
     parser.add_argument("--readers", type=int, default=5_000_000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     for store in options.stores:
         print(f"\n== {store}", flush=True)
         bench = Bench(options, store == "mysql")
-        for part, measure in [("1000", bench.thousand), ("10000", bench.ten_thousand)]:
-            with ExitStack() as stack:
+        with ExitStack() as stack:
+            for part, measure in [("1000", bench.thousand), ("10000", bench.ten_thousand)]:
                 if part in options.parts:
                     measure(stack)
         for count in options.sizes if "growth" in options.parts else []:
-            with ExitStack() as stack:
-                bench.growth(count, stack)
+            bench.growth(count)
 
 
 if __name__ == "__main__":

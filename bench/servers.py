@@ -56,8 +56,9 @@ class Client:
         response = self.connection.getresponse()
         answer = response.read()
         self.milliseconds = (time.perf_counter() - started) * 1000
-        assert response.status in (200, 303), f"{path}: {response.status}"
-        if path == "/login":
+        assert response.status in (200, 301, 303), f"{path}: {response.status}"
+        assert not response.getheader("Location", "").startswith("/login"), f"{path}: not signed in"
+        if form and path == "/login":
             self.cookie = "; ".join(c.split(";")[0] for c in response.headers.get_all("Set-Cookie", []))
         return answer
 
@@ -122,17 +123,15 @@ class Blog:
                 time.sleep(0.005)
         raise RuntimeError("hotpress did not start")
 
-    def await_index(self) -> None:
+    def settle(self) -> None:
+        """Serves until the search index is built and the fortnights are summed, and stops."""
+        self.start()
         meta = self.folder / "search/meta.json"
-        while f' {self.sql("SELECT edited FROM site")}"' not in meta.read_text():
-            time.sleep(0.5)
-        time.sleep(1)
-
-    def await_fortnights(self) -> None:
         unsummed = ("SELECT COUNT(*) FROM ledger_days WHERE day < (SELECT day - day % 14 FROM site) "
                     "AND day >= (SELECT COALESCE(MAX(day), 0) + 14 FROM ledger_fortnights)")
-        while int(self.sql(unsummed)):
-            time.sleep(3)
+        while f' {self.sql("SELECT edited FROM site")}"' not in meta.read_text() or int(self.sql(unsummed)):
+            time.sleep(2)
+        self.stop()
 
     def stop(self) -> None:
         self.process.terminate()
