@@ -130,7 +130,8 @@ class Bench:
         blog = self.blog(10_000, 8000)
         history.add_days(blog, 365)
         blog.settle()
-        say("start to first page at 10,000 articles", f"{blog.start():.2f} s")
+        starts = [blog.start()] + [blog.restart() for _ in range(4)]
+        say("start to first page at 10,000 articles", f"{median(starts):.2f} s (at most {max(starts):.2f})")
         stack.callback(blog.stop)
 
         client, admin = Client(blog.port), blog.admin()

@@ -137,6 +137,10 @@ class Blog:
         self.process.terminate()
         self.process.wait()
 
+    def restart(self) -> float:
+        self.stop()
+        return self.start()
+
     def admin(self) -> Client:
         client = Client(self.port)
         client.send("/login", {"name": "admin", "password": "benchmark"})

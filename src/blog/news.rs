@@ -9,7 +9,6 @@ use super::{Blog, Error, Result, standings};
 use crate::db;
 use crate::db::boosts::Which;
 use crate::db::site::Site;
-use crate::domain::contents::Contents;
 use crate::domain::day::Day;
 use crate::scoreboard::News;
 
@@ -60,15 +59,13 @@ impl Blog {
                 seen.site = site;
                 return Ok(());
             }
-            let complete = site.purged != before.purged;
+            let remaining = (site.purged != before.purged).then(|| db::articles::ids(connection));
+            let remaining = remaining.transpose()?;
             let (mut settings, mut articles, mut due) =
                 (old_settings.clone(), Vec::new(), seen.due);
             if site.edited != before.edited {
                 settings = Arc::new(db::settings::load(connection)?);
-                articles = db::articles::changed_since(
-                    connection,
-                    if complete { 0 } else { before.changes },
-                )?;
+                articles = db::articles::changed_since(connection, before.changes)?;
                 due = db::articles::scheduled(connection, 1)?
                     .pop()
                     .and_then(|next| next.published_at);
@@ -80,7 +77,7 @@ impl Blog {
                 settings: &settings,
                 day: site.day(),
                 batch,
-                complete,
+                remaining: remaining.as_ref(),
                 articles: &articles,
                 standings: standings::changed(connection, since, site.day(), &settings.weights)?,
                 boosts: in_force.map(|which| db::boosts::list(connection, which)).transpose()?,
@@ -89,8 +86,8 @@ impl Blog {
             // Nothing below can fail. Whoever sees the new stamp sees all that came with it.
             let mut contents = self.contents.write();
             self.scoreboard.learn(news, now);
-            if complete {
-                *contents = Contents::default();
+            if let Some(remaining) = &remaining {
+                contents.keep_only(remaining);
             }
             if !articles.is_empty() {
                 contents.update(articles);

@@ -2,6 +2,7 @@
 
 use diesel::dsl::IntoBoxed;
 use diesel::prelude::*;
+use foldhash::HashSet;
 use jiff::Timestamp;
 
 use super::connection::MultiBackend;
@@ -108,6 +109,12 @@ pub fn saved_from(connection: &mut Connection, editor: &str) -> Result<Option<Ar
 
 pub fn changed_since(connection: &mut Connection, stamp: i64) -> Result<Vec<Article>> {
     load(connection, all().filter(articles::changed.gt(stamp)))
+}
+
+/// Every article there is, in the bin or out of it.
+pub fn ids(connection: &mut Connection) -> Result<HashSet<ArticleId>> {
+    let ids: Vec<i32> = articles::table.select(articles::id).load(connection)?;
+    Ok(ids.into_iter().map(ArticleId).collect())
 }
 
 /// The scheduled articles that are not in the bin, soonest first.

@@ -30,7 +30,16 @@ fn order(article: &Article) -> impl Ord + use<> {
 impl Contents {
     /// Takes in articles that have changed, whether into public view or out of it.
     pub fn update(&mut self, changed: Vec<Article>) {
-        let ids: HashSet<_> = changed.iter().map(|article| article.id).collect();
+        self.replace(changed.iter().map(|article| article.id).collect(), changed);
+    }
+
+    /// Drops articles that were purged before their deletion had been taken in.
+    pub fn keep_only(&mut self, remaining: &HashSet<ArticleId>) {
+        let held = self.by_id.keys().chain(self.pages.keys());
+        self.replace(held.filter(|id| !remaining.contains(id)).copied().collect(), Vec::new());
+    }
+
+    fn replace(&mut self, ids: HashSet<ArticleId>, changed: Vec<Article>) {
         let mut touched = HashSet::default();
         for id in &ids {
             self.pages.remove(id);

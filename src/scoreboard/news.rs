@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use jiff::Timestamp;
 
 use super::Scoreboard;
-use crate::domain::article::Article;
+use crate::domain::article::{Article, ArticleId};
 use crate::domain::boost::Boost;
 use crate::domain::day::Day;
 use crate::domain::ledger::Standing;
@@ -18,8 +18,8 @@ pub struct News<'a> {
     pub day: Day,
     /// The last of this node's batches that the standings include.
     pub batch: i64,
-    /// `articles` is every article there is, and not only those that changed.
-    pub complete: bool,
+    /// Every article there is, if any were purged.
+    pub remaining: Option<&'a HashSet<ArticleId>>,
     pub articles: &'a [Article],
     pub standings: Vec<Standing>,
     /// Those in force, if any were given or ended.
@@ -38,9 +38,8 @@ impl Scoreboard {
         state.editions.force();
 
         let mut changed = Vec::new();
-        if news.complete {
+        if let Some(there) = news.remaining {
             // An import may give a purged article's id to another, which must start from nothing.
-            let there: HashSet<_> = news.articles.iter().map(|article| article.id).collect();
             for (id, entry) in state.entries.iter_mut().filter(|(id, _)| !there.contains(id)) {
                 entry.forget();
                 changed.push(*id);

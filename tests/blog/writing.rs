@@ -69,6 +69,22 @@ fn the_bin_gives_an_article_back_with_its_clicks_or_deletes_it_for_good() {
 }
 
 #[test]
+fn a_node_that_missed_a_deletion_drops_the_article_when_it_is_purged() {
+    let site = Site::new();
+    let (admin, reader) = (site.admin(), site.reader());
+    let [gone, kept] = ["Gone", "Kept"].map(|title| admin.publishes(title));
+    [gone, kept].into_iter().for_each(|id| site.read(id, 2));
+    site.flush();
+    site.sql(&format!("UPDATE articles SET in_bin = TRUE WHERE id = {gone}"));
+    assert_eq!(reader.get("/").linked(".entry h2 a"), [kept, gone]);
+
+    admin.presses("purge", gone);
+    assert_eq!(reader.get("/").linked(".entry h2 a"), [kept]);
+    assert_eq!((site.hot(), site.trending()), (vec![(kept, 2)], vec![(kept, 20)]));
+    reader.opens(gone).expect(404);
+}
+
+#[test]
 fn a_refused_form_comes_back_with_its_text_and_the_limit() {
     let site = Site::new();
     let author = site.author("author");
