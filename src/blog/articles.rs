@@ -9,6 +9,7 @@ use crate::db::{self, Change, Connection};
 use crate::domain::article::{Article, ArticleId, Kind, Manuscript, Status, Writing};
 use crate::domain::old_address;
 use crate::domain::paging::Paging;
+use crate::domain::refusal::Refusal;
 use crate::domain::revision::{Revision, Snapshot};
 use crate::domain::slug::Slug;
 use crate::domain::tag::Tag;
@@ -170,15 +171,17 @@ pub(super) fn store(
         }
     }
 
-    let (status, published_at) =
-        manuscript.timing(before.and_then(|before| before.published_at), now);
+    let date = before.and_then(|before| before.published_at);
+    if manuscript.status == Status::Scheduled && manuscript.publish_at.unwrap_or(date).is_none() {
+        return Err(Refusal::new(|t| t.schedule_needs_date).into());
+    }
+    let (status, published_at) = manuscript.timing(date, now);
     let own_summary = match (manuscript.summary, before) {
         (None, Some(before)) => db::texts::writing(change, before.id)?.summary,
         (summary, _) => summary.unwrap_or_default(),
     };
-    // Once it has been out, an address stays as it is unless the author changes it.
     let old_slug =
-        before.filter(|before| before.published_at.is_some()).map(|before| before.slug.clone());
+        before.filter(|before| !before.slug_follows_title()).map(|before| before.slug.clone());
     let slug = manuscript.slug.or(old_slug).filter(|slug| !slug.as_str().is_empty());
     let mut article = Article {
         id: id.or(save.new_id).unwrap_or(ArticleId(0)),

@@ -33,7 +33,7 @@ impl Blog {
     }
 
     /// The latest boosts on any article.
-    pub fn boost_log(&self) -> Result<Vec<(Boost, Article)>> {
+    pub(super) fn boost_log(&self) -> Result<Vec<(Boost, Article)>> {
         self.db.read(|connection| {
             let mut log = Vec::new();
             for boost in db::boosts::list(connection, Which::Latest(BOOSTS_SHOWN))? {

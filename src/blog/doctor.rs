@@ -25,7 +25,7 @@ impl Blog {
             Ok(format!("{} can be written", folder.display()))
         };
         let mut findings = vec![
-            ("database", Ok(self.location.to_string())),
+            ("database", self.examine_database()),
             ("data folder", writable(&stores.data)),
             ("media folder", writable(&stores.media)),
             ("ledger", self.examine_ledger()),
@@ -54,6 +54,12 @@ impl Blog {
             Redis::open(url, &self.seen.lock().site.code)?.exchange(&self.scoreboard);
         }
         Ok(())
+    }
+
+    /// The counts give away a new blog that was made by running in the wrong place.
+    fn examine_database(&self) -> anyhow::Result<String> {
+        let (accounts, posts) = (self.users()?.len(), self.db.read(db::articles::ids)?.len());
+        Ok(format!("{}, with {accounts} accounts and {posts} posts", self.location))
     }
 
     fn examine_ledger(&self) -> anyhow::Result<String> {

@@ -24,10 +24,17 @@ pub enum Error {
     #[error("{0}")]
     Unavailable(String),
     #[error("{0:#}")]
-    Broken(#[from] anyhow::Error),
+    Broken(anyhow::Error),
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Not derived: as this error's source too, the cause would be printed twice.
+impl From<anyhow::Error> for Error {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Broken(error)
+    }
+}
 
 impl From<db::Error> for Error {
     fn from(error: db::Error) -> Self {
@@ -42,7 +49,7 @@ impl From<media::Error> for Error {
     fn from(error: media::Error) -> Self {
         match error {
             media::Error::Refused(refusal) => Self::Refused(refusal),
-            media::Error::Disk(_) => Self::Unavailable(error.to_string()),
+            media::Error::Disk(ref cause) => Self::Unavailable(format!("{error}: {cause}")),
         }
     }
 }

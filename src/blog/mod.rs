@@ -51,7 +51,7 @@ pub use self::import::Import;
 pub use self::jobs::Jobs;
 pub use self::moderation::Ruling;
 pub use self::opening::Stores;
-pub use self::rankings::{Column, Ranked, Rankings};
+pub use self::rankings::{Column, Overview, Ranked, Rankings};
 pub use self::reading::Reading;
 pub use self::reports::{ArticleReport, Figures};
 pub use self::search::{Match, Matches};

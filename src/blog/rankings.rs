@@ -9,6 +9,7 @@ use super::{Blog, Result};
 use crate::db::ledger::WHOLE_SITE;
 use crate::db::{self, Connection};
 use crate::domain::article::{Article, ArticleId};
+use crate::domain::boost::Boost;
 use crate::domain::day::{Day, Days};
 use crate::domain::ledger::{Figure, Sums};
 use crate::domain::named::named;
@@ -62,6 +63,15 @@ pub struct Rankings {
     pub paging: Paging,
 }
 
+/// A page of the table, with what stands beside it.
+pub struct Overview {
+    pub rankings: Rankings,
+    /// The days that `daily` covers.
+    pub recent: Days,
+    pub daily: HashMap<ArticleId, Vec<(Day, Sums)>>,
+    pub boosts: Vec<(Boost, Article)>,
+}
+
 impl Blog {
     /// One page of the table, or with no page, all of it.
     pub fn rankings(
@@ -107,16 +117,22 @@ impl Blog {
         })
     }
 
-    /// The days of each of these articles.
-    pub fn daily(
+    pub fn overview(
         &self,
-        ids: &[ArticleId],
-        days: Days,
-    ) -> Result<HashMap<ArticleId, Vec<(Day, Sums)>>> {
+        days: Option<Days>,
+        column: Column,
+        ascending: bool,
+        page: usize,
+    ) -> Result<Overview> {
+        let rankings = self.rankings(days, column, ascending, Some(page))?;
+        // One day makes no line, and years of them make a slow one.
+        let span = rankings.site.span;
+        let recent = Days::ending(span.last, span.length().clamp(7, 90));
+        let ids: Vec<_> = rankings.rows.iter().map(|row| row.article.id).collect();
         let mut daily: HashMap<_, Vec<_>> = HashMap::default();
         let keep = |id, day, sums| daily.entry(id).or_default().push((day, sums));
-        self.db.read(|connection| db::ledger::each_day(connection, ids, days, keep))?;
-        Ok(daily)
+        self.db.read(|connection| db::ledger::each_day(connection, &ids, recent, keep))?;
+        Ok(Overview { rankings, recent, daily, boosts: self.boost_log()? })
     }
 
     /// Sums one fortnight that is over, which keeps long ranges quick. Returns whether there was one.

@@ -18,6 +18,9 @@ use tracing_subscriber::EnvFilter;
 
 pub use self::options::Options;
 
+/// The HTML parser warns of faulty markup that it goes on to mend.
+const LOGGED: &str = "warn,hotpress=info,html5ever=error";
+
 /// A self-hosted blog that knows what is being read.
 #[derive(Parser)]
 #[command(name = "hotpress", version)]
@@ -53,8 +56,7 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let Cli { command, options } = Cli::parse();
-    let filter =
-        EnvFilter::try_from_env("HOTPRESS_LOG").unwrap_or_else(|_| "warn,hotpress=info".into());
+    let filter = EnvFilter::try_from_env("HOTPRESS_LOG").unwrap_or_else(|_| LOGGED.into());
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
     // A log that cannot be written, as on a full disk, must not take the request down with it.
     let logs = logs.log_internal_errors(false);

@@ -119,6 +119,11 @@ impl Article {
         self.published_at.unwrap_or(self.updated_at)
     }
 
+    /// Until it has a date, a slug that was never typed changes with the title.
+    pub fn slug_follows_title(&self) -> bool {
+        self.published_at.is_none() && self.slug == Slug::of(self.title.as_str())
+    }
+
     pub fn path(&self) -> String {
         let slug = slug::encode(self.slug.as_str());
         match self.kind {

@@ -18,7 +18,7 @@ use crate::domain::slug::{self, Slug};
 pub enum Error {
     #[error(transparent)]
     Refused(#[from] Refusal),
-    #[error("cannot write to the media folder: {0}")]
+    #[error("cannot write to the media folder")]
     Disk(#[from] io::Error),
 }
 

@@ -40,7 +40,8 @@ fn the_doctor_finds_wrong_totals_and_repairs_them() {
     site.read(site.admin().publishes("Examined"), 3);
     site.reader().presses("like", 1);
     site.flush();
-    assert!(site.hotpress(&["doctor"]).contains("search index: 1 articles"));
+    let report = site.hotpress(&["doctor"]);
+    assert!(report.contains("1 accounts and 1 posts") && report.contains("index: 1 articles"));
     site.sql("UPDATE ledger_totals SET likes = 7, clicks = 1 WHERE article_id = 1");
     assert!(site.refusal(&["doctor"]).contains("the ledger"));
     site.hotpress(&["doctor", "--repair"]);
@@ -105,6 +106,12 @@ fn a_blog_that_is_not_there_is_not_backed_up_or_exported() {
         assert!(stores.refusal(&[command, copy.to_str().unwrap()]).contains("there is no blog at"));
         assert!(!copy.exists());
     }
+}
+
+#[test]
+fn a_command_names_its_fault_once() {
+    let refusal = Stores::embedded().refusal(&["import", "absent"]);
+    assert_eq!(refusal, "hotpress: cannot read absent: No such file or directory (os error 2)\n");
 }
 
 #[test]

@@ -33,6 +33,16 @@ fn meta(key: &str, value: &str) -> String {
 }
 
 #[test]
+fn markup_that_is_mended_leaves_nothing_in_the_log() {
+    let site = Site::new();
+    let file = export(&site, &[item(1, "<table><p>Astray</p><tr><td>1</td></tr></table>", "")]);
+    let output = site.run(&["import", file.to_str().unwrap()], "");
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    site.flush();
+    assert!(site.reader().opens(1).texts(".prose").concat().contains("Astray"));
+}
+
+#[test]
 fn the_sample_exports_come_in_with_their_counts() {
     let counts = [
         ("themeunittestdata.wordpress.xml", "55 published, 2 drafts, 1 scheduled, 21 pages", 30),

@@ -167,6 +167,35 @@ fn addresses_work_for_any_title_and_survive_a_rename() {
 }
 
 #[test]
+fn a_slug_follows_the_title_until_it_is_typed_or_the_article_has_been_out() {
+    let site = Site::new();
+    let author = site.author("author");
+    let draft = [("title", "First"), ("status", "draft")];
+    let typed = author.writes(&[draft[0], draft[1], ("slug", "mine")]);
+    let (untyped, withdrawn) = (author.writes(&draft), author.publishes("First"));
+    author.edits(withdrawn, &draft);
+    for (id, shown, slug) in
+        [(typed, "mine", "mine"), (untyped, "", "second"), (withdrawn, "first", "first")]
+    {
+        assert_eq!(author.get(&format!("/edit/{id}")).field("slug"), shown);
+        let saved = author.edits(id, &[("title", "Second")]);
+        assert_eq!(saved.header("location"), format!("/article/{id}/{slug}"));
+    }
+}
+
+#[test]
+fn an_article_scheduled_for_no_date_is_not_published() {
+    let site = Site::new();
+    let author = site.author("author");
+    let form = [("title", "Not yet"), ("body", "A secret"), ("status", "scheduled")];
+    assert_eq!(author.post("/create", &form).expect(422).field("body"), "A secret");
+    let id = author.writes(&[form[0], form[2], ("publish_at", "2999-01-01")]);
+    author.edits(id, &form);
+    author.post(&format!("/edit/{id}"), &[form[0], form[2], ("publish_at", "")]).expect(422);
+    site.reader().opens(id).expect(404);
+}
+
+#[test]
 fn a_scheduled_article_appears_at_its_time_in_the_sites_zone_even_after_downtime() {
     let mut site = Site::new();
     site.set("timezone", "Asia/Shanghai");

@@ -326,12 +326,13 @@ phrases! {
     form_too_large: "A form can be at most {} MiB.", "表单不能超过 {} MiB。";
     not_one_of: "“{}” is not one of: {}.", "“{}”不是以下之一：{}。";
     not_in_range: "{} must be a whole number from {} to {}.", "{} 必须是 {} 到 {} 之间的整数。";
+    schedule_needs_date: "A scheduled article needs a date.", "定时发布的文章须填写日期。";
     not_a_date: "“{}” is not a date. Put the year first, as in 2026-03-08 or 2026-03-08 09:30.", "“{}”不是日期。请把年份写在最前，如 2026-03-08 或 2026-03-08 09:30。";
     not_a_network: "“{}” is not a network such as 10.0.0.0/8, nor private, cloudflare or none.", "“{}”不是 10.0.0.0/8 这样的网段，也不是 private、cloudflare 或 none。";
     not_a_time_zone: "“{}” is not a time zone such as Europe/London or Asia/Shanghai.", "“{}”不是 Asia/Shanghai 这样的时区名。";
     not_a_site_address: "“{}” is not an address such as https://example.org, with no path after it.", "“{}”不是 https://example.org 这样不带路径的地址。";
     not_a_link: "“{}” is not a label and an address, such as: Projects | /tag/projects", "“{}”不是“名称 | 地址”的形式，例如：项目 | /tag/projects";
-    not_an_image_address: "“{}” is not the address of an image. It must start with / or https://.", "“{}”不是图片地址，地址须以 / 或 https:// 开头。";
+    not_an_image_address: "“{}” is not the address of an image. It must start with /, https:// or http://.", "“{}”不是图片地址，地址须以 /、https:// 或 http:// 开头。";
     not_an_email: "“{}” is not an e-mail address.", "“{}”不是邮箱地址。";
     setting_too_long: "A setting can have at most {} characters.", "每项设置不能超过 {} 个字符。";
     title_missing: "A title is needed.", "请填写标题。";

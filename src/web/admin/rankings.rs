@@ -8,10 +8,10 @@ use serde::Deserialize;
 
 use super::chart::Chart;
 use super::range::{self, Change, Range, RangeQuery};
-use crate::blog::{Blog, Column, Figures, Ranked, Rankings, Result};
+use crate::blog::{Column, Figures, Overview, Ranked, Rankings};
 use crate::domain::article::Article;
 use crate::domain::boost::Boost;
-use crate::domain::day::{Days, Period};
+use crate::domain::day::Period;
 use crate::domain::language::Phrase;
 use crate::formats::spreadsheet::{self, Cell};
 use crate::web::frame::{Frame, Pager};
@@ -32,10 +32,6 @@ pub struct Sorting {
 impl Sorting {
     fn column(&self) -> Column {
         self.sort.unwrap_or(Column::Clicks)
-    }
-
-    fn rank(self, blog: &Blog, range: Range, page: Option<usize>) -> Result<Rankings> {
-        blog.rankings(range.days, self.column(), self.ascending, page)
     }
 
     fn query(&self) -> String {
@@ -83,13 +79,8 @@ pub async fn table(
     let (range, number, frame) =
         (range.resolve(admin.blog().today())?, page.number()?, admin.frame());
     let page = admin.run(move |blog| {
-        let Rankings { site: figures, rows, paging } = sorting.rank(blog, range, Some(number))?;
-
-        // One day makes no line, and years of them make a slow one.
-        let recent =
-            Days::ending(figures.span.last, figures.span.length().clamp(7, 3 * SPARKLINE_POINTS));
-        let daily =
-            blog.daily(&rows.iter().map(|row| row.article.id).collect::<Vec<_>>(), recent)?;
+        let Overview { rankings: Rankings { site: figures, rows, paging }, recent, daily, boosts } =
+            blog.overview(range.days, sorting.column(), sorting.ascending, number)?;
         let with_sparkline = |row: Ranked| {
             let line = Chart::new(
                 recent,
@@ -105,7 +96,7 @@ pub async fn table(
                 paging,
                 first: format!("/admin/rankings?{}&{}", range.query(), sorting.query()),
             },
-            boosts: blog.boost_log()?,
+            boosts,
             frame,
             range,
             sorting,
@@ -154,7 +145,8 @@ pub async fn export(
             ];
             named.into_iter().chain(figures.map(Cell::Number)).collect()
         };
-        let rows = sorting.rank(blog, range, None)?.rows.into_iter().map(row);
+        let rankings = blog.rankings(range.days, sorting.column(), sorting.ascending, None)?;
+        let rows = rankings.rows.into_iter().map(row);
         Ok(spreadsheet::write([headings].into_iter().chain(rows)).context("cannot write CSV")?)
     });
     let mut response = admin.send(Document {

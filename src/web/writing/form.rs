@@ -35,9 +35,6 @@ pub struct EditorForm {
 
 impl EditorForm {
     pub fn of(Editing { article, writing, .. }: &Editing, zone: &TimeZone) -> Self {
-        // Until it is published, an address that was never typed follows the title.
-        let follows_title =
-            article.status == Status::Draft && article.slug == Slug::of(article.title.as_str());
         Self {
             title: article.title.to_string(),
             body: writing.body.clone(),
@@ -45,7 +42,7 @@ impl EditorForm {
             version: article.version.to_string(),
             out: article.status != Status::Draft,
             kind: Some(article.kind.to_string()),
-            slug: (!follows_title).then(|| article.slug.as_str().to_owned()),
+            slug: (!article.slug_follows_title()).then(|| article.slug.as_str().to_owned()),
             summary: Some(writing.summary.clone()),
             cover: Some(article.cover.clone()),
             publish_at: article.published_at.map(|moment| zone.to_datetime(moment).to_string()),
