@@ -11,6 +11,8 @@ use super::Location;
 /// About a millisecond of a database's work.
 const SHORT: usize = 128;
 const LONG: usize = 2000;
+/// Long enough to answer the readers who waited for a step. A mere yield often returns at once.
+const PAUSE: Duration = Duration::from_millis(2);
 /// Giving way takes time, and other writers wait meanwhile. After this much, a change hurries.
 const LEISURE: Duration = Duration::from_millis(400);
 
@@ -33,7 +35,7 @@ impl Steps {
             let step = rest.split_off(..rest.len().min(if is_short { SHORT } else { LONG }));
             let step = step.filter(|step| !step.is_empty())?;
             if std::mem::replace(&mut has_begun, true) && is_short {
-                thread::yield_now();
+                thread::sleep(PAUSE);
             }
             Some(step)
         })

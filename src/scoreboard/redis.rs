@@ -1,7 +1,7 @@
 //! Redis: the live counts and boards that all nodes share. Nothing is kept only here.
 
-use std::fmt;
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 use ::redis::{
     Client, Connection, ConnectionInfo, IntoConnectionInfo, Pipeline, RedisError, RedisResult, cmd,
@@ -21,6 +21,10 @@ const REPLY_LIMIT: Duration = Duration::from_millis(500);
 const REBUILD_PER_MEMBER: Duration = Duration::from_micros(15);
 const REBUILD_INTERVAL: Duration = Duration::from_secs(60);
 const MEMBERS_PER_COMMAND: usize = 5000;
+/// Under a millisecond of Redis's work.
+const MEMBERS_PER_STEP: usize = 256;
+/// How long an exchange may spend on short steps, which are slow with a busy core or a distant Redis.
+const LEISURE: Duration = Duration::from_millis(80);
 
 pub struct Redis {
     client: Client,
@@ -36,6 +40,29 @@ struct Link {
     /// `None` until a rebuild, which every new link starts with.
     rebuilt: Option<Instant>,
     trending: Vec<Place>,
+}
+
+impl Link {
+    /// Gives way between steps, so that a Redis on the pages' core does not hold them up.
+    /// Returns the replies that are not ignored.
+    fn send_in_steps<T>(
+        &mut self,
+        mut rest: &[T],
+        hurry_at: Instant,
+        write: impl Fn(&mut Pipeline, &[T]),
+    ) -> RedisResult<Vec<f64>> {
+        let mut replies = Vec::new();
+        while !rest.is_empty() {
+            let most = if Instant::now() < hurry_at { MEMBERS_PER_STEP } else { usize::MAX };
+            let (step, later) = rest.split_at(rest.len().min(most));
+            let mut commands = pipe();
+            write(&mut commands, step);
+            replies.extend(commands.query::<Vec<f64>>(&mut self.connection)?);
+            rest = later;
+            thread::yield_now();
+        }
+        Ok(replies)
+    }
 }
 
 impl Redis {
@@ -120,15 +147,17 @@ impl Redis {
     /// Returns whether Redis still holds what a rebuild put there. If not, its counts mean nothing.
     fn update(&self, link: &mut Link, scoreboard: &Scoreboard) -> RedisResult<bool> {
         let (clicks, update) = (self.key("clicks"), scoreboard.take_update());
-        let mut commands = pipe();
-        for &(id, more) in &update.increments {
-            commands.cmd("ZINCRBY").arg(&clicks).arg(more).arg(member(id));
-        }
-        let live: Vec<f64> =
-            if commands.is_empty() { Vec::new() } else { commands.query(&mut link.connection)? };
+        let hurry_at = Instant::now() + LEISURE;
+        let live = link.send_in_steps(&update.increments, hurry_at, |commands, increments| {
+            for &(id, more) in increments {
+                commands.cmd("ZINCRBY").arg(&clicks).arg(more).arg(member(id));
+            }
+        })?;
+        link.send_in_steps(&update.floors, hurry_at, |commands, floors| {
+            raise(commands, &clicks, floors)
+        })?;
 
-        commands.clear();
-        raise(&mut commands, &clicks, &update.floors);
+        let mut commands = pipe();
         for ids in update.removals.chunks(MEMBERS_PER_COMMAND) {
             commands.zrem(&clicks, ids.iter().copied().map(member).collect::<Vec<_>>()).ignore();
         }

@@ -76,3 +76,26 @@ fn counts_in_redis_that_the_ledger_lacks_are_shown_until_a_rebuild() {
     site.restart();
     heals_to(&site, [(2, 2), (1, 1)]);
 }
+
+#[test]
+fn each_of_more_articles_than_one_step_holds_gets_its_own_count() {
+    let Some(stores) = Stores::servers() else { return };
+    let site = Site::on(stores, |_| {});
+    let post = |id| (format!("{id}.md"), format!("---\ntitle: A{id}\nclicks: {id}0\n---\nText"));
+    let posts: Vec<_> = (1..=600).map(post).collect();
+    let files: Vec<_> = posts.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect();
+    site.import(&site.files(&files), &[]);
+    let mut board = site.redis_board("clicks").unwrap();
+    assert!(board.iter().map(|place| place.1).eq((1..=600).rev().map(|id| id * 10)));
+
+    // The first pass renders the pages, so that the second is quick enough to fill several steps.
+    for _ in 0..2 {
+        for (id, clicks) in &mut board {
+            site.read(*id, 1);
+            *clicks += 1;
+        }
+    }
+    site.flush();
+    assert_eq!(site.redis_board("clicks").unwrap(), board);
+    assert!(board.iter().all(|&(id, clicks)| site.clicks(id) == clicks));
+}
