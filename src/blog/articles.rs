@@ -171,11 +171,11 @@ pub(super) fn store(
         }
     }
 
-    let date = before.and_then(|before| before.published_at);
-    if manuscript.status == Status::Scheduled && manuscript.publish_at.unwrap_or(date).is_none() {
+    let old_date = before.and_then(|before| before.published_at);
+    if manuscript.status == Status::Scheduled && manuscript.date(old_date).is_none() {
         return Err(Refusal::new(|t| t.schedule_needs_date).into());
     }
-    let (status, published_at) = manuscript.timing(date, now);
+    let (status, published_at) = manuscript.timing(old_date, now);
     let own_summary = match (manuscript.summary, before) {
         (None, Some(before)) => db::texts::writing(change, before.id)?.summary,
         (summary, _) => summary.unwrap_or_default(),

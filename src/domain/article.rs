@@ -167,9 +167,14 @@ impl Manuscript {
         })
     }
 
+    /// The date that it asks for, given the article's date so far.
+    pub fn date(&self, before: Option<Timestamp>) -> Option<Timestamp> {
+        self.publish_at.unwrap_or(before)
+    }
+
     /// The status and date that saving this gives an article which so far had the date `before`.
     pub fn timing(&self, before: Option<Timestamp>, now: Timestamp) -> (Status, Option<Timestamp>) {
-        let date = self.publish_at.unwrap_or(before);
+        let date = self.date(before);
         match (self.status, date.unwrap_or(now)) {
             (Status::Draft, _) => (Status::Draft, date),
             (_, date) if date > now => (Status::Scheduled, Some(date)),

@@ -41,7 +41,8 @@ fn the_doctor_finds_wrong_totals_and_repairs_them() {
     site.reader().presses("like", 1);
     site.flush();
     let report = site.hotpress(&["doctor"]);
-    assert!(report.contains("1 accounts and 1 posts") && report.contains("index: 1 articles"));
+    assert!(report.contains("search index: 1 articles"));
+    assert!(report.contains("1 accounts and 1 posts"));
     site.sql("UPDATE ledger_totals SET likes = 7, clicks = 1 WHERE article_id = 1");
     assert!(site.refusal(&["doctor"]).contains("the ledger"));
     site.hotpress(&["doctor", "--repair"]);

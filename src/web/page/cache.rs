@@ -143,6 +143,26 @@ mod tests {
     use futures_util::future::join_all;
 
     use super::*;
+    use crate::web::page::Document;
+
+    #[test]
+    fn a_crowd_renders_a_cold_page_once_and_an_outdated_one_once_more() {
+        let (cache, renders) = (Cache::default(), &Cell::new(0));
+        let read = |stamp| {
+            cache.get(Key::Tags, Encoding::Gzip, stamp, move || async move {
+                renders.set(renders.get() + 1);
+                tokio::time::sleep(Duration::from_millis(5)).await;
+                Ok(Page::to_keep(Document::json(stamp)?, Encoding::Gzip, stamp, SystemTime::now()))
+            })
+        };
+        actix_web::rt::System::new().block_on(async {
+            for stamp in [1, 2] {
+                let pages = join_all((0..30).map(|_| read(stamp))).await;
+                assert!(pages.into_iter().all(|page| page.unwrap().stamp == stamp));
+                assert_eq!(renders.get(), stamp);
+            }
+        });
+    }
 
     #[test]
     fn a_crowd_waits_for_a_dead_store_once_and_a_later_reader_tries_again() {
