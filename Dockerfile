@@ -11,6 +11,7 @@ RUN apt-get update \
 COPY --from=build /usr/local/bin/hotpress /usr/local/bin/
 USER hotpress
 ENV HOTPRESS_DATA=/data HOTPRESS_LISTEN=0.0.0.0:8080
+WORKDIR /data
 VOLUME /data
 EXPOSE 8080
 ENTRYPOINT ["hotpress"]

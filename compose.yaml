@@ -1,10 +1,11 @@
-# Put MYSQL_PASSWORD=(letters and digits) in a file called .env beside this one.
+# Put MYSQL_PASSWORD=(letters and digits) in a file called .env beside this one, and SMTP_URL=… for mail.
 services:
   hotpress:
     build: .
     environment:
       DATABASE_URL: mysql://hotpress:${MYSQL_PASSWORD:?set it in .env}@mysql/hotpress
       REDIS_URL: redis://redis
+      SMTP_URL: ${SMTP_URL:-}
     ports: ["127.0.0.1:8080:8080"]
     volumes: ["hotpress:/data"]
     depends_on:

@@ -1,7 +1,7 @@
 //! hotpress, a blog that knows what is being read. `docs/architecture.md` is the map.
 //!
 //! ```text
-//! cli -> web -> blog -> db | scoreboard | search | media | mail | formats -> domain
+//! cli -> web -> blog -> db | scoreboard | search | media | mail | formats -> domain | system
 //! ```
 
 pub mod blog;
@@ -13,4 +13,5 @@ mod mail;
 mod media;
 mod scoreboard;
 mod search;
+mod system;
 pub mod web;

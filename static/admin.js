@@ -19,12 +19,13 @@ function offerUpload(input) {
   row.append(input, button);
   button.addEventListener("click", () => picker.click());
   picker.addEventListener("change", async () => {
-    try {
-      for (const file of picker.files ?? []) input.value = await upload(file);
+    const [file] = picker.files ?? [];
+    picker.value = "";
+    if (!file) return;
+    await upload(file, (address) => {
+      input.value = address;
       input.dispatchEvent(new Event("input", { bubbles: true }));
-    } catch (error) {
-      alert(/** @type {Error} */ (error).message);
-    }
+    }).catch((error) => alert(error.message));
   });
 }
 

@@ -1,19 +1,26 @@
-// Copies of unsaved text, kept in this browser. Each open editor writes only its own.
+// Copies of unsaved text, kept in this browser. Each open editor writes only its own, and sees only its
+// account's.
 
 /**
  * @typedef {object} Copy
+ * @property {string} editor names the editor that wrote it, here and to the server
+ * @property {number} sequence how many saves that editor has sent
+ * @property {string} account
  * @property {string} address the form's, such as /edit/7
- * @property {string} version the version that it was written over
+ * @property {string} version the version that the text is based on
  * @property {string[]} values
  * @property {number} time
+ * @property {boolean} resumable its editor has closed, and would have saved it without asking
+ * @property {number} [revision] the revision in which it was last put aside
  */
 
 const PREFIX = "hotpress:copy:";
 
-/** Names this open editor, here and to the server. */
-export const EDITOR = Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
-  byte.toString(16).padStart(2, "0"),
-).join("");
+/** @returns {string} */
+export function newEditorName() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
 
 /**
  * @param {Copy} copy
@@ -21,7 +28,7 @@ export const EDITOR = Array.from(crypto.getRandomValues(new Uint8Array(16)), (by
  */
 export function keep(copy) {
   try {
-    localStorage.setItem(PREFIX + EDITOR, JSON.stringify(copy));
+    localStorage.setItem(PREFIX + copy.editor, JSON.stringify(copy));
     return true;
   } catch {
     return false;
@@ -33,18 +40,27 @@ export function keep(copy) {
  * @returns {void}
  */
 export function forget(editor) {
-  localStorage.removeItem(PREFIX + editor);
+  try {
+    localStorage.removeItem(PREFIX + editor);
+  } catch {
+    // A browser that allows no storage has nothing to forget.
+  }
 }
 
 /**
- * What other editors left of this article, newest first.
+ * What this account's editors have left of an article, newest first.
+ * @param {string} account
  * @param {string} address
- * @returns {(Copy & { editor: string })[]}
+ * @returns {Copy[]}
  */
-export function leftBehind(address) {
-  return Object.entries(localStorage)
-    .filter(([key]) => key.startsWith(PREFIX))
-    .map(([key, copy]) => ({ ...JSON.parse(copy), editor: key.slice(PREFIX.length) }))
-    .filter((copy) => copy.address === address && copy.editor !== EDITOR)
-    .sort((a, b) => b.time - a.time);
+export function leftBehind(account, address) {
+  try {
+    return Object.entries(localStorage)
+      .filter(([key]) => key.startsWith(PREFIX))
+      .map(([key, copy]) => ({ account, ...JSON.parse(copy), editor: key.slice(PREFIX.length) }))
+      .filter((copy) => copy.account === account && copy.address === address)
+      .sort((a, b) => b.time - a.time);
+  } catch {
+    return [];
+  }
 }

@@ -35,6 +35,6 @@ export function suggestTags(input, shelf, known) {
     });
     shelf.replaceChildren(...buttons);
   };
-  input.addEventListener("input", suggest);
+  for (const event of ["input", "refill"]) input.addEventListener(event, suggest);
   suggest();
 }

@@ -1,6 +1,4 @@
-// The toolbar, its keyboard shortcuts, and images by paste, drop or picker.
-
-import { Refusal, upload } from "./server.js";
+// The toolbar and its keyboard shortcuts.
 
 const MODIFIER = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl+";
 
@@ -12,7 +10,7 @@ const MODIFIER = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl+";
  * @param {string} text
  * @returns {void}
  */
-function type(body, start, end, text) {
+export function type(body, start, end, text) {
   body.focus();
   body.setSelectionRange(start, end);
   if (document.activeElement === body && document.execCommand("insertText", false, text)) return;
@@ -31,7 +29,10 @@ function wrap(body, before, after = before) {
   const { selectionStart: start, value } = body;
   const chosen = value.slice(start, body.selectionEnd).trimEnd();
   const end = start + chosen.length;
-  const wrapped = value.endsWith(before, start) && value.startsWith(after, end);
+  // Two stars make bold and one italic, so only an odd number has an italic one to take away.
+  const stars = start - value.slice(0, start).replace(/\*{0,3}$/, "").length;
+  const isBoldOnly = before === "*" && stars === 2;
+  const wrapped = value.endsWith(before, start) && value.startsWith(after, end) && !isBoldOnly;
   if (wrapped) type(body, start - before.length, end + after.length, chosen);
   else type(body, start, end, before + chosen + after);
   const shift = wrapped ? -before.length : before.length;
@@ -75,36 +76,12 @@ const TOOLS = {
 };
 
 /**
- * Holds the image's place in the text while it uploads, so that one can write on.
- * @param {HTMLFormElement} form
- * @param {HTMLTextAreaElement} body
- * @param {File} file
- * @returns {Promise<void>}
- */
-async function insertImage(form, body, file) {
-  const placeholder = `![${form.dataset.uploading} ${Math.random().toString(36).slice(2, 6)}]()`;
-  const gap = /(^|\n\n)$/.test(body.value.slice(0, body.selectionStart)) ? "" : "\n\n";
-  type(body, body.selectionStart, body.selectionEnd, `${gap}${placeholder}\n\n`);
-  let markdown = "";
-  try {
-    markdown = `![${file.name.replace(/\.\w+$/, "").replace(/[[\]\\]/g, "")}](${await upload(file)})`;
-  } catch (error) {
-    alert(`${file.name}: ${error instanceof Refusal ? error.message : form.dataset.offline}`);
-  }
-  const at = body.value.indexOf(placeholder);
-  if (at < 0) return;
-  body.setRangeText(markdown, at, at + placeholder.length, "preserve");
-  body.dispatchEvent(new Event("input", { bubbles: true }));
-}
-
-/**
  * @param {HTMLFormElement} form
  * @param {HTMLTextAreaElement} body
  * @returns {void}
  */
 export function addTools(form, body) {
   const bar = /** @type {HTMLElement} */ (form.querySelector(".tools"));
-  const picker = /** @type {HTMLInputElement} */ (bar.querySelector("input"));
   const buttons = [...bar.querySelectorAll("button")];
   bar.hidden = false;
   for (const button of buttons) {
@@ -117,29 +94,5 @@ export function addTools(form, body) {
     const button = buttons.find((button) => plain && button.dataset.key === event.key);
     if (button) event.preventDefault();
     button?.click();
-  });
-
-  /**
-   * @param {Event} event
-   * @param {FileList | null | undefined} files
-   */
-  const take = (event, files) => {
-    if (files?.length) event.preventDefault();
-    for (const file of files ?? []) insertImage(form, body, file);
-  };
-  bar.querySelector("[data-do=pick]")?.addEventListener("click", () => picker.click());
-  picker.addEventListener("change", (event) => {
-    take(event, picker.files);
-    picker.value = "";
-  });
-  body.addEventListener("paste", (event) => {
-    // A word processor offers a picture of the copied text beside the text itself.
-    const types = event.clipboardData?.types ?? [];
-    if (!(types.includes("text/plain") && types.includes("text/html")))
-      take(event, event.clipboardData?.files);
-  });
-  form.addEventListener("drop", (event) => take(event, event.dataTransfer?.files));
-  form.addEventListener("dragover", (event) => {
-    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });
 }

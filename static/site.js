@@ -1,26 +1,65 @@
 // Makes reading smoother. Every page works without it.
 
 const REFRESH_MS = 60_000;
+const PATIENCE_MS = 30_000;
+const BOARDS = ".sidebar, .narrow > .ranking";
 const NAME_KEY = "hotpress:name";
 
+/** Requests go one at a time, so that each has the cookie that the one before it got. */
+let requests = Promise.resolve();
+
+/** The server answered, and said no. */
+class Refusal extends Error {}
+
 /**
- * Sends a form as the browser would, but asks for the bare answer.
- * @param {HTMLFormElement} form
- * @returns {Promise<Response>}
+ * @param {Response} response
+ * @returns {Promise<Document>}
  */
-function send(form) {
-  const body = new URLSearchParams(/** @type {string[][]} */ ([...new FormData(form)]));
-  return fetch(form.action, { method: "POST", body, headers: { "X-Fragment": "1" } });
+async function parse(response) {
+  return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
 /**
- * Replaces an element of the page with its namesake in a response.
- * @param {string} id
- * @param {Response} response
- * @returns {Promise<void>}
+ * Sends a form as the browser would, but asks for the bare answer. It takes no second press meanwhile.
+ * @param {HTMLFormElement} form
+ * @param {(answer: Document, address: URL) => void} show
+ * @param {(notice: HTMLElement) => void} complain
+ * @returns {void}
  */
-async function swap(id, response) {
-  const answer = new DOMParser().parseFromString(await response.text(), "text/html");
+function send(form, show, complain) {
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  const body = new URLSearchParams(/** @type {string[][]} */ ([...new FormData(form)]));
+  requests = requests.then(async () => {
+    try {
+      const signal = AbortSignal.timeout(PATIENCE_MS);
+      const response = await fetch(form.action, {
+        method: "POST",
+        body,
+        signal,
+        headers: { "X-Fragment": "1" },
+      });
+      // A proxy in between answers with a page of its own.
+      if (response.headers.has("X-Reason")) throw new Refusal(await response.text());
+      if (!response.ok) throw new Error(response.statusText);
+      show(await parse(response), new URL(response.url));
+    } catch (error) {
+      const offline = document.forms.namedItem("respond")?.dataset.offline;
+      const reason = error instanceof Refusal ? error.message : offline;
+      const notice = { className: "notice bad", role: "alert", textContent: reason };
+      complain(Object.assign(document.createElement("p"), notice));
+    }
+    form.ariaBusy = null;
+  });
+}
+
+/**
+ * Replaces an element of the page with its namesake in an answer.
+ * @param {string} id
+ * @param {Document} answer
+ * @returns {void}
+ */
+function swap(id, answer) {
   const fresh = answer.getElementById(id);
   if (!fresh) throw new Error(`the answer has no #${id}`);
   document.getElementById(id)?.replaceWith(fresh);
@@ -28,51 +67,49 @@ async function swap(id, response) {
 
 /**
  * @param {HTMLFormElement} form
- * @returns {Promise<void>}
+ * @returns {void}
  */
-async function react(form) {
+function react(form) {
   const button = `#reactions .${form.querySelector("button")?.className}`;
-  // Pressing twice does no harm, so after any failure the plain form can go and show the reason.
-  await send(form)
-    .then((response) => swap("reactions", response))
-    .catch(() => form.submit());
-  /** @type {HTMLElement | null} */ (document.querySelector(button))?.focus();
+  send(
+    form,
+    (answer) => {
+      swap("reactions", answer);
+      /** @type {HTMLElement | null} */ (document.querySelector(button))?.focus();
+    },
+    (notice) => {
+      document.querySelector("#reactions .bad")?.remove();
+      document.getElementById("reactions")?.append(notice);
+    },
+  );
 }
 
 /**
  * @param {HTMLFormElement} form
- * @returns {Promise<void>}
+ * @returns {void}
  */
-async function comment(form) {
-  form.inert = true;
-  try {
-    const response = await send(form);
-    if (response.ok) {
-      await swap("comments", response);
-      localStorage.setItem(NAME_KEY, field(form, "name").value);
-      recallName();
-      const id = new URL(response.url).searchParams.get("new");
+function comment(form) {
+  const body = field(form, "body");
+  // Whatever was typed meanwhile would go with the form.
+  body.readOnly = true;
+  send(
+    form,
+    (answer, address) => {
+      swap("comments", answer);
+      document.querySelector("#reactions .notice")?.remove();
+      const id = address.searchParams.get("new");
       const shown = document.querySelector(id ? `#comment-${id}` : "#respond .notice");
       shown?.setAttribute("tabindex", "-1");
       /** @type {HTMLElement | null} */ (shown)?.focus();
-    } else {
-      complain(form, await response.text());
-    }
-  } catch {
-    complain(form, form.dataset.offline ?? "");
-  }
-  form.inert = false;
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {string} reason
- * @returns {void}
- */
-function complain(form, reason) {
-  form.querySelector(".notice")?.remove();
-  const notice = { className: "notice bad", role: "alert", textContent: reason };
-  form.prepend(Object.assign(document.createElement("p"), notice));
+      recallName(field(form, "name").value);
+    },
+    (notice) => {
+      body.readOnly = false;
+      form.querySelector(".notice")?.remove();
+      form.prepend(notice);
+      notice.scrollIntoView({ block: "nearest" });
+    },
+  );
 }
 
 /**
@@ -100,20 +137,47 @@ function field(form, name) {
   return /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 }
 
-/** @returns {void} */
-function recallName() {
+/**
+ * @param {string} [name] the one to remember from now on
+ * @returns {void}
+ */
+function recallName(name) {
   const form = document.forms.namedItem("respond");
-  if (form) field(form, "name").value ||= localStorage.getItem(NAME_KEY) ?? "";
+  try {
+    if (name) localStorage.setItem(NAME_KEY, name);
+    if (form) field(form, "name").value ||= localStorage.getItem(NAME_KEY) ?? "";
+  } catch {
+    // This browser allows no storage.
+  }
 }
 
 /**
- * @param {Element} sidebar
+ * Brings the page's counts, boards, buttons and comments up to date, all from one answer that is no click.
  * @returns {Promise<void>}
  */
-async function refresh(sidebar) {
-  if (document.hidden || sidebar.matches(":hover, :focus-within")) return;
-  const response = await fetch("/boards").catch(() => null);
-  if (response?.ok) sidebar.innerHTML = await response.text();
+async function refresh() {
+  const article = document.querySelector("#reactions form")?.getAttribute("action")?.split("/")[2];
+  const sidebar = document.querySelector(BOARDS);
+  if (document.hidden || !(article || sidebar)) return;
+  const address = article ? `/comments/${article}?live=true` : location.href;
+  const response = await fetch(address, { cache: "no-store" }).catch(() => null);
+  if (!response?.ok) return;
+  const answer = await parse(response);
+  if (article) {
+    swap("reactions", answer);
+    const heading = (/** @type {Document} */ page) =>
+      page.getElementById("comments-heading")?.textContent;
+    const form = document.forms.namedItem("respond");
+    if (form && !field(form, "body").value && heading(answer) !== heading(document))
+      swap("comments", answer);
+    recallName();
+  }
+  sidebar?.replaceChildren(...(answer.querySelector(BOARDS)?.childNodes ?? []));
+  for (const fresh of answer.querySelectorAll(".clicks")) {
+    document
+      .querySelector(`.clicks[data-of="${fresh.getAttribute("data-of")}"]`)
+      ?.replaceWith(fresh);
+  }
 }
 
 document.addEventListener("submit", (event) => {
@@ -132,9 +196,19 @@ document.addEventListener("click", (event) => {
   reply(link, form);
 });
 
-const sidebar = document.querySelector(".sidebar");
-if (sidebar) {
-  setInterval(refresh, REFRESH_MS, sidebar);
-  document.addEventListener("visibilitychange", () => refresh(sidebar));
+// Back shows the page as it was, from the browser's memory or its cache.
+addEventListener("pageshow", (event) => {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  if (event.persisted || arrival?.type === "back_forward")
+    requests = requests.then(refresh).catch(() => {});
+});
+
+const boards = document.querySelector(".sidebar");
+if (boards) {
+  const refreshUnlessInUse = () => boards.matches(":hover, :focus-within") || refresh();
+  setInterval(refreshUnlessInUse, REFRESH_MS);
+  document.addEventListener("visibilitychange", refreshUnlessInUse);
 }
 recallName();

@@ -25,37 +25,51 @@ pub struct Save {
     pub id: Option<ArticleId>,
     /// The version that the author started from. If there is a newer one, the save is refused.
     pub version: Option<i32>,
+    /// Whether the author takes it to be published or scheduled. If that is wrong, the save is refused.
+    pub is_out: Option<bool>,
     /// Names the open editor, if the save comes from one.
     pub editor: Option<Token>,
+    /// The editor numbers its saves, so that one that was held up cannot undo a later one.
+    pub sequence: i32,
     /// It comes from another blog, and gets no revision until it is first edited.
     pub imported: bool,
     /// The id that a new article had in an export.
     pub new_id: Option<ArticleId>,
-    /// The editor is saving by itself.
+    /// It is to change nothing for readers, as when the editor saves by itself.
     pub automatic: bool,
+}
+
+pub struct Saved {
+    pub article: Article,
+    /// The revision that holds the text, if it was only put aside and the article is as it was.
+    pub put_aside: Option<i32>,
 }
 
 pub struct Editing {
     pub article: Article,
     pub writing: Writing,
-    /// Changes that the editor kept by itself, and that were never published.
-    pub unsaved: Option<Revision>,
+    /// Changes that were put aside and never published: the latest of each editor, newest first.
+    pub unsaved: Vec<Revision>,
 }
 
 impl Blog {
-    pub fn save(&self, user: &User, save: Save, manuscript: Manuscript) -> Result<Article> {
+    pub fn save(&self, user: &User, save: Save, manuscript: Manuscript) -> Result<Saved> {
         let rendered = markdown::article(&manuscript.body)?;
         self.change(|change| store(change, user, save, manuscript, rendered, self.now()))
+            .map_err(|error| error.or_gone(|t| t.article_purged))
     }
 
     pub fn editing(&self, user: &User, id: ArticleId) -> Result<Editing> {
         self.db.snapshot(|connection| {
             let article = changeable(connection, user, id)?;
-            let latest = db::revisions::of(connection, id)?.into_iter().next();
-            let unsaved =
-                latest.filter(|revision| revision.automatic && article.status != Status::Draft);
+            let unsaved = revisions::put_aside(connection, &article)?;
             Ok(Editing { article, writing: db::texts::writing(connection, id)?, unsaved })
         })
+    }
+
+    /// An article in any state, without its text.
+    pub fn article(&self, user: &User, id: ArticleId) -> Result<Article> {
+        self.db.read(|connection| changeable(connection, user, id))
     }
 
     /// The articles that this user may change.
@@ -131,6 +145,27 @@ pub(super) fn changeable(
     if user.may_change(&article) { Ok(article) } else { Err(Error::Forbidden) }
 }
 
+/// The article that a save goes over, unless it is new. Fails if that has changed since the text was read.
+fn predecessor(change: &mut Change, user: &User, save: &Save) -> Result<Option<Article>> {
+    // An editor whose last save got no answer neither makes a second draft nor conflicts with itself.
+    let editor = save.editor.as_ref().map(Token::digest);
+    let id = match (save.id, &editor) {
+        (None, Some(editor)) => db::articles::saved_from(change, editor)?.map(|own| own.id),
+        (id, _) => id,
+    };
+    let Some(id) = id else { return Ok(None) };
+    let before = changeable(change, user, id)?;
+    let is_current = save.version.is_none_or(|version| version == before.version)
+        && save.is_out.is_none_or(|is_out| is_out == (before.status != Status::Draft));
+    let is_later =
+        |saved: &Revision| Some(&saved.editor) == editor.as_ref() && saved.sequence > save.sequence;
+    let is_overtaken = db::revisions::of(change, id)?.iter().any(is_later);
+    match (is_current || editor.as_ref() == Some(&before.editor)) && !is_overtaken {
+        true => Ok(Some(before)),
+        false => Err(Error::Outdated(before.version)),
+    }
+}
+
 pub(super) fn store(
     change: &mut Change,
     user: &User,
@@ -138,24 +173,17 @@ pub(super) fn store(
     manuscript: Manuscript,
     rendered: Rendered,
     now: Timestamp,
-) -> Result<Article> {
-    // An editor whose last save got no answer neither makes a second draft nor conflicts with itself.
-    let editor = save.editor.as_ref().map(Token::digest);
-    let own_last = editor
-        .as_deref()
-        .map(|editor| db::articles::saved_from(change, editor))
-        .transpose()?
-        .flatten();
-    let id = save.id.or(own_last.as_ref().map(|article| article.id));
-    let before = id.map(|id| changeable(change, user, id)).transpose()?;
+) -> Result<Saved> {
+    let before = predecessor(change, user, &save)?;
     let before = before.as_ref();
-    let is_stale = |before: &&Article| {
-        save.version.is_some_and(|version| version != before.version)
-            && editor.as_ref() != Some(&before.editor)
+    let revision = Revision {
+        id: 0,
+        saved_by: user.name.clone(),
+        saved_at: now,
+        automatic: save.automatic,
+        editor: save.editor.as_ref().map(Token::digest).unwrap_or_default(),
+        sequence: save.sequence,
     };
-    if let Some(before) = before.filter(is_stale) {
-        return Err(Error::Outdated(before.version));
-    }
     let snapshot = Snapshot {
         title: manuscript.title.to_string(),
         tags: Tag::list(&manuscript.tags),
@@ -165,9 +193,8 @@ pub(super) fn store(
         revisions::record_imported(change, before)?;
         // Nothing changes for readers unless the author says so.
         if save.automatic && before.status != Status::Draft {
-            let differs = snapshot != revisions::current(change, before)?;
-            revisions::record(change, before.id, (user, now), differs, &snapshot)?;
-            return Ok(before.clone());
+            let put_aside = Some(revisions::record(change, before.id, &revision, &snapshot)?);
+            return Ok(Saved { article: before.clone(), put_aside });
         }
     }
 
@@ -183,12 +210,15 @@ pub(super) fn store(
     let old_slug =
         before.filter(|before| !before.slug_follows_title()).map(|before| before.slug.clone());
     let slug = manuscript.slug.or(old_slug).filter(|slug| !slug.as_str().is_empty());
+    let is_first_draft = status == Status::Draft
+        && before.is_none_or(|before| before.slug_follows || before.published_at.is_none());
     let mut article = Article {
-        id: id.or(save.new_id).unwrap_or(ArticleId(0)),
+        id: before.map(|before| before.id).or(save.new_id).unwrap_or(ArticleId(0)),
         kind: manuscript.kind.or(before.map(|before| before.kind)).unwrap_or(Kind::Article),
         status,
         author: before.map_or(user.id, |before| before.author),
         author_name: before.map_or(&user.name, |before| &before.author_name).clone(),
+        slug_follows: is_first_draft && slug.is_none(),
         slug: slug.unwrap_or_else(|| Slug::of(manuscript.title.as_str())),
         title: manuscript.title,
         tags: manuscript.tags,
@@ -200,7 +230,8 @@ pub(super) fn store(
         in_bin: before.is_some_and(|before| before.in_bin),
         off_boards: before.is_some_and(|before| before.off_boards),
         version: before.map_or(1, |before| before.version + 1),
-        editor: editor.unwrap_or_default(),
+        editor: revision.editor.clone(),
+        html_bytes: rendered.rendering.html.as_str().len(),
     };
     match before {
         Some(_) => db::articles::update(change, &article)?,
@@ -209,17 +240,16 @@ pub(super) fn store(
     give_own_address(change, &mut article)?;
     if let Some(before) = before {
         keep_addresses(change, before, &article)?;
-        db::texts::delete(change, article.id)?;
     }
     let writing = Writing { body: manuscript.body, summary: own_summary };
-    db::texts::insert(change, article.id, &writing, &rendered.rendering)?;
+    db::texts::store(change, article.id, &writing, &rendered.rendering)?;
     if !save.imported {
-        revisions::record(change, article.id, (user, now), save.automatic, &snapshot)?;
+        revisions::record(change, article.id, &revision, &snapshot)?;
     }
     if before.into_iter().chain([&article]).any(|state| state.status != Status::Draft) {
         db::site::mark_edited(change)?;
     }
-    Ok(article)
+    Ok(Saved { article, put_aside: None })
 }
 
 /// A page's address has no id in it, so the old one must be remembered when it changes.
@@ -235,12 +265,13 @@ fn keep_addresses(change: &mut Change, before: &Article, after: &Article) -> Res
     Ok(db::old_addresses::claim(change, &claims)?)
 }
 
-/// A page has no id in its address, so its slug must be its own.
+/// A page has no id in its address, so its slug must be its own. A draft has no address yet.
 fn give_own_address(change: &mut Change, page: &mut Article) -> Result<()> {
-    if page.kind == Kind::Article || page.in_bin {
+    let has_address = |page: &Article| page.status != Status::Draft && !page.in_bin;
+    if page.kind == Kind::Article || !has_address(page) {
         return Ok(());
     }
-    let is_rival = |other: &Article| other.id != page.id && !other.in_bin;
+    let is_rival = |other: &Article| other.id != page.id && has_address(other);
     if page.slug.as_str().is_empty()
         || db::articles::pages_called(change, &page.slug)?.iter().any(is_rival)
     {

@@ -19,7 +19,15 @@ impl Blog {
             return Err(Refusal::new(|t| t.boost_ends_too_soon).into());
         }
         self.change(|change| {
-            listed(change, id)?;
+            listed(change, id).map_err(|error| error.or_gone(|t| t.boost_needs_published))?;
+            // It was sent again because the first answer was lost.
+            let is_the_same = |boost: &Boost| {
+                (boost.points, boost.ends_at.as_second(), &boost.given_by)
+                    == (points, ends.as_second(), &admin.name)
+            };
+            if db::boosts::list(change, Which::Of(id))?.iter().any(is_the_same) {
+                return Ok(());
+            }
             Ok(db::boosts::insert(change, id, admin.id, points, now..ends)?)
         })
     }

@@ -1,5 +1,7 @@
 //! Writing and reading comments.
 
+use jiff::SignedDuration;
+
 use super::reading::listed;
 use super::{Blog, Error, Result, Visitor, moderation};
 use crate::db::{self, Connection};
@@ -11,7 +13,9 @@ use crate::domain::user::User;
 use crate::formats::markdown;
 use crate::mail::Letter;
 
-const PER_PAGE: usize = 100;
+pub(super) const PER_PAGE: usize = 100;
+/// The same words from the same person within this time are one comment that was sent twice.
+const RESENDING: SignedDuration = SignedDuration::from_mins(60);
 /// A private address may hide everyone, so it gets the allowance of this many browsers.
 const BROWSERS_PER_PRIVATE_ADDRESS: u32 = 20;
 
@@ -31,7 +35,8 @@ impl Blog {
         name: &str,
         body: &str,
     ) -> Result<Option<(CommentId, usize)>> {
-        self.article_stamp(id).ok_or(Error::NotFound)?;
+        let withdrawn = |error: Error| error.or_gone(|t| t.article_withdrawn);
+        self.article_stamp(id).ok_or(Error::NotFound).map_err(withdrawn)?;
         let staff = self.staff(visitor)?;
         let remark = Remark::parse(staff.as_ref().map_or(name, |user| &user.name), body)?;
         if staff.is_none() {
@@ -44,8 +49,8 @@ impl Blog {
         let all_said = format!("{} {} {}", remark.name, remark.body, html.text());
         let has_held_word = comment::has_any(&all_said, &settings.held_words);
 
-        let (article, comment, page) = self.change(|change| {
-            let article = listed(change, id)?;
+        let (new, place) = self.change(|change| {
+            let article = listed(change, id).map_err(withdrawn)?;
             let known = db::comments::has_approved(change, &guest)?;
             let held =
                 staff.is_none() && (has_held_word || settings.moderation.holds(known, links));
@@ -61,22 +66,27 @@ impl Blog {
                 source,
                 written_at: self.now(),
             };
+            let since = comment.written_at - RESENDING;
+            if let Some(first) =
+                db::comments::duplicate_of(change, &comment, &remark.body, &guest, since)?
+            {
+                return Ok((None, place_of(change, &first)?));
+            }
             // A browser that staff once used must not vouch for the guest who uses it next.
             let guest = staff.is_none().then_some(guest.as_str());
             comment.id = db::comments::insert(change, &comment, &remark.body, guest)?;
-            if held {
-                return Ok((article, comment, None));
+            if !held {
+                moderation::tally(change, &comment, 1)?;
             }
-            moderation::tally(change, &comment, 1)?;
-            let order = comment::in_thread_order(&db::comments::approved_on(change, id)?);
-            let page =
-                order.iter().position(|&other| other == comment.id).map(|at| at / PER_PAGE + 1);
-            Ok((article, comment, page))
+            let place = place_of(change, &comment)?;
+            Ok((Some((article, comment)), place))
         })?;
-        if let Err(error) = self.tell_author(&article, &comment, &remark.body) {
+        if let Some((article, comment)) = new
+            && let Err(error) = self.tell_author(&article, &comment, &remark.body)
+        {
             tracing::warn!(%error, "the author cannot be told of a comment");
         }
-        Ok(page.map(|page| (comment.id, page)))
+        Ok(place)
     }
 
     pub fn discussion(&self, id: ArticleId, page: usize) -> Result<(Article, Discussion)> {
@@ -146,6 +156,18 @@ pub(super) fn discussion(
         ids => db::comments::among(connection, None, ids)?,
     };
     Ok(Discussion { threads: comment::threads(comments), paging })
+}
+
+/// The comment's id and the page of the discussion that it is on, if it is shown.
+fn place_of(connection: &mut Connection, comment: &Comment) -> Result<Option<(CommentId, usize)>> {
+    if comment.state != CommentState::Approved {
+        return Ok(None);
+    }
+    let order = comment::in_thread_order(&db::comments::approved_on(connection, comment.article)?);
+    Ok(order
+        .iter()
+        .position(|&other| other == comment.id)
+        .map(|at| (comment.id, at / PER_PAGE + 1)))
 }
 
 fn approved(

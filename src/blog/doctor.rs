@@ -2,18 +2,21 @@
 
 use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use foldhash::HashMap;
 
 use super::{Blog, Stores};
 use crate::db;
 use crate::domain::article::ArticleId;
+use crate::domain::day::Day;
 use crate::mail::Mailer;
 use crate::scoreboard::Redis;
 use crate::search::Search;
+use crate::system::disk;
 
 /// Longer than a click takes from Redis to the ledger.
 const SETTLING: Duration = Duration::from_secs(2);
+const OVERDUE: Duration = Duration::from_secs(60);
 
 /// What was looked at, and what was found.
 pub type Finding = (&'static str, anyhow::Result<String>);
@@ -21,11 +24,14 @@ pub type Finding = (&'static str, anyhow::Result<String>);
 impl Blog {
     pub fn examine(&self, stores: &Stores) -> Vec<Finding> {
         let writable = |folder: &std::path::Path| {
+            ensure!(!disk::is_full(folder), "the disk that holds {} is full", folder.display());
             std::io::Write::write_all(&mut tempfile::tempfile_in(folder)?, &[0; 1 << 16])?;
             Ok(format!("{} can be written", folder.display()))
         };
         let mut findings = vec![
             ("database", self.examine_database()),
+            ("clock", self.examine_clock()),
+            ("schedule", self.examine_schedule()),
             ("data folder", writable(&stores.data)),
             ("media folder", writable(&stores.media)),
             ("ledger", self.examine_ledger()),
@@ -58,8 +64,34 @@ impl Blog {
 
     /// The counts give away a new blog that was made by running in the wrong place.
     fn examine_database(&self) -> anyhow::Result<String> {
+        if let Some(damage) = self.db.patient().read(db::checks::damage)? {
+            bail!("{} is damaged, so restore a backup: {damage}", self.location);
+        }
+        self.db.write(|_| Ok::<_, db::Error>(())).context("it takes no writes")?;
         let (accounts, posts) = (self.users()?.len(), self.db.read(db::articles::ids)?.len());
         Ok(format!("{}, with {accounts} accounts and {posts} posts", self.location))
+    }
+
+    fn examine_clock(&self) -> anyhow::Result<String> {
+        self.adjust_clock()?;
+        let (now, begun) = (self.now(), self.db.site()?.day());
+        ensure!(
+            Day::today(now, &self.settings().timezone, begun) >= begun,
+            "this machine says {now:.0}, but a server has begun {begun}"
+        );
+        Ok(format!("{now:.0}"))
+    }
+
+    fn examine_schedule(&self) -> anyhow::Result<String> {
+        let next = self.db.read(|connection| db::articles::scheduled(connection, 1))?.pop();
+        Ok(match next.map(|article| (article.id, article.dated())) {
+            Some((id, due)) if due + OVERDUE < self.now() => {
+                format!(
+                    "article {id} has been due since {due}, so no server is running or its job is failing"
+                )
+            }
+            _ => "nothing is overdue".into(),
+        })
     }
 
     fn examine_ledger(&self) -> anyhow::Result<String> {

@@ -1,16 +1,22 @@
 //! Every way in which a use case can fail.
 
-use crate::domain::refusal::Refusal;
+use crate::domain::refusal::{Refusal, Wording};
 use crate::{db, media};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("there is no such thing")]
     NotFound,
+    /// It was there when the form was opened.
+    #[error(transparent)]
+    Gone(Refusal),
     #[error("not signed in")]
     SignInNeeded,
     #[error("not allowed")]
     Forbidden,
+    /// Not allowed, for a reason that the person can mend.
+    #[error(transparent)]
+    Denied(Refusal),
     /// The input is at fault.
     #[error(transparent)]
     Refused(#[from] Refusal),
@@ -28,6 +34,17 @@ pub enum Error {
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub fn is_outage(&self) -> bool {
+        matches!(self, Self::Unavailable(_))
+    }
+
+    /// For someone who is sending a form about a thing, and deserves better than "not found".
+    pub(super) fn or_gone(self, wording: Wording) -> Self {
+        if let Self::NotFound = self { Self::Gone(Refusal::new(wording)) } else { self }
+    }
+}
 
 /// Not derived: as this error's source too, the cause would be printed twice.
 impl From<anyhow::Error> for Error {

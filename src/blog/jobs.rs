@@ -1,5 +1,8 @@
 //! What a server does by the clock, each on a thread of its own so that no store holds up another.
+//!
+//! A job that fails or panics is noted for `/healthz` and run again.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
@@ -7,10 +10,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 
+use super::health::Job;
 use super::{Blog, Result};
 
 const TICK: Duration = Duration::from_millis(250);
 const COMMIT_INTERVAL: Duration = Duration::from_millis(900);
+const SECOND: Duration = Duration::from_secs(1);
 const FORTNIGHT_PAUSE: Duration = Duration::from_secs(60);
 /// How long a stopping server waits for SQL to take its last clicks.
 const STOP_PATIENCE: Duration = Duration::from_secs(20);
@@ -25,61 +30,62 @@ impl Jobs {
     pub fn start(blog: Arc<Blog>) -> std::io::Result<Self> {
         let mut jobs = Self { blog, stopping: Arc::default(), threads: Vec::new() };
 
-        let mut last_commit = Instant::now();
-        jobs.repeat("ledger", move |blog| {
-            // A full disk still answers reads, so only a commit can show that trouble is over.
-            let commit_is_due = !blog.is_sql_up() || last_commit.elapsed() >= COMMIT_INTERVAL;
-            if commit_is_due {
-                last_commit = Instant::now();
-            }
-            blog.note_sql(blog.tick(commit_is_due));
-            thread::park_timeout(TICK);
+        jobs.repeat(Job::Sync, TICK, |blog| {
+            blog.scoreboard.expire_boosts(blog.now());
+            blog.catch_up().map(|()| TICK)
         })?;
 
-        jobs.repeat("search", |blog| {
-            let pause = blog.update_index().map_or_else(
-                |error| {
-                    tracing::warn!(%error, "the search index cannot be updated");
-                    20 * TICK
-                },
-                |()| TICK,
-            );
-            thread::park_timeout(pause);
-        })?;
-
-        jobs.repeat("fortnights", |blog| {
+        jobs.repeat(Job::Ledger, COMMIT_INTERVAL, |blog| {
             let started = Instant::now();
-            let found = blog.sum_fortnight().unwrap_or_else(|error| {
-                tracing::warn!(%error, "a fortnight of the ledger cannot be summed");
-                false
-            });
-            // A history is summed in a quarter of the time at most, since other writers wait for it.
-            thread::park_timeout(if found { 3 * started.elapsed() } else { FORTNIGHT_PAUSE });
+            // A full disk and a read-only server still answer reads, so the sync would not notice them.
+            if !blog.commit()? {
+                blog.db.check_writable()?;
+            }
+            Ok(COMMIT_INTERVAL.saturating_sub(started.elapsed()).max(TICK))
+        })?;
+
+        jobs.repeat(Job::Schedule, SECOND, |blog| blog.publish_due().map(|()| TICK))?;
+        jobs.repeat(Job::Search, 2 * SECOND, |blog| blog.update_index().map(|()| TICK))?;
+        jobs.repeat(Job::Clock, SECOND, |blog| blog.adjust_clock().map(|()| SECOND))?;
+        jobs.repeat(Job::Disk, SECOND, |blog| blog.check_disks().map(|()| SECOND))?;
+
+        // These two work for only a part of the time, since readers and other writers wait for them.
+        jobs.repeat(Job::Fortnights, 5 * SECOND, |blog| {
+            let started = Instant::now();
+            Ok(if blog.sum_fortnight()? { 3 * started.elapsed() } else { FORTNIGHT_PAUSE })
+        })?;
+        jobs.repeat(Job::Rendering, 5 * SECOND, |blog| {
+            let started = Instant::now();
+            Ok(if blog.render_outdated()? { started.elapsed() } else { SECOND })
         })?;
 
         // A lone click goes to Redis at once, and those that follow it go together.
-        jobs.repeat("redis", |blog| {
-            if let Some(redis) = blog.redis() {
-                blog.scoreboard.await_click(TICK);
-                redis.reconnect();
-                blog.share();
-                thread::park_timeout(TICK);
-            } else {
-                thread::park();
+        jobs.repeat(Job::Redis, TICK, |blog| {
+            let Some(redis) = blog.redis() else { return Ok(FORTNIGHT_PAUSE) };
+            let has_news = blog.scoreboard.await_news(TICK);
+            redis.reconnect();
+            if !has_news && !redis.is_due_a_check() {
+                return Ok(Duration::ZERO);
             }
+            blog.share();
+            Ok(TICK)
         })?;
         Ok(jobs)
     }
 
+    /// `work` returns the pause until its next run. After a failure that is `retry`.
     fn repeat(
         &mut self,
-        name: &str,
-        mut job: impl FnMut(&Blog) + Send + 'static,
+        job: Job,
+        retry: Duration,
+        work: fn(&Blog) -> Result<Duration>,
     ) -> std::io::Result<()> {
         let (blog, stopping) = (self.blog.clone(), self.stopping.clone());
-        self.threads.push(thread::Builder::new().name(name.into()).spawn(move || {
+        self.threads.push(thread::Builder::new().name(job.to_string()).spawn(move || {
             while !stopping.load(Ordering::Acquire) {
-                job(&blog);
+                let outcome = catch_unwind(AssertUnwindSafe(|| work(&blog)));
+                let outcome = outcome.unwrap_or_else(|_| Err(anyhow!("it panicked").into()));
+                thread::park_timeout(blog.note_outcome(job, outcome).unwrap_or(retry));
             }
         })?);
         Ok(())
@@ -111,8 +117,11 @@ impl Blog {
     /// Does now all that the jobs would do in time.
     pub fn flush(&self) -> Result<()> {
         self.commit_all()?;
-        self.tick(false)?;
+        self.scoreboard.expire_boosts(self.now());
+        self.catch_up()?;
+        self.publish_due()?;
         while self.sum_fortnight()? {}
+        while self.render_outdated()? {}
         if let Some(redis) = self.redis() {
             // The first exchange may only find that the link is dead.
             self.share();
@@ -120,34 +129,5 @@ impl Blog {
             self.share();
         }
         self.update_index()
-    }
-
-    fn tick(&self, commit: bool) -> Result<()> {
-        self.scoreboard.expire_boosts(self.now());
-        if commit { self.commit() } else { self.catch_up() }?;
-        self.publish_due()
-    }
-
-    /// A batch may be sealed already, with more clicks behind it.
-    pub(super) fn commit_all(&self) -> Result<()> {
-        for _ in 0..2 {
-            if self.scoreboard.seal().is_some() {
-                self.commit()?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Logs an outage once when it begins and once when it ends.
-    fn note_sql(&self, outcome: Result<()>) {
-        let Some(node) = &self.node else { return };
-        let trouble = outcome.err().map(|error| error.to_string());
-        match (std::mem::replace(&mut *node.sql_trouble.lock(), trouble.clone()), trouble) {
-            (None, Some(error)) => {
-                tracing::error!(%error, "clicks are kept in memory until SQL is back")
-            }
-            (Some(_), None) => tracing::info!("{} is back", self.location),
-            _ => {}
-        }
     }
 }

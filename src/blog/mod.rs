@@ -12,6 +12,7 @@ mod comments;
 mod doctor;
 mod error;
 mod export;
+mod feeds;
 mod health;
 mod import;
 mod jobs;
@@ -22,6 +23,7 @@ mod old_addresses;
 mod opening;
 mod rankings;
 mod reading;
+mod rendering;
 mod reports;
 mod revisions;
 mod search;
@@ -36,19 +38,21 @@ mod visitor;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicI64;
+use std::sync::atomic::{AtomicBool, AtomicI64};
 
+use foldhash::HashMap;
 use jiff::Timestamp;
 use parking_lot::{Mutex, RwLock};
 
-pub use self::articles::{Editing, Filter, Save};
+pub use self::articles::{Editing, Filter, Save, Saved};
 pub use self::boards::Placed;
 pub use self::clock::{Clock, SystemClock};
 pub use self::comments::Discussion;
 pub use self::error::{Error, Result};
-pub use self::health::Health;
+pub use self::health::{Health, Job};
 pub use self::import::Import;
 pub use self::jobs::Jobs;
+pub use self::marks::Activity;
 pub use self::moderation::Ruling;
 pub use self::opening::Stores;
 pub use self::rankings::{Column, Overview, Ranked, Rankings};
@@ -60,12 +64,15 @@ pub use self::token::Token;
 pub use self::visitor::Visitor;
 use crate::db::{self, Db};
 use crate::domain::contents::Contents;
+use crate::domain::html::Html;
 use crate::domain::image::Image;
 use crate::domain::settings::Settings;
 use crate::mail::Mailer;
 use crate::media::Media;
+pub use crate::media::Upload;
 use crate::scoreboard::{Redis, Scoreboard};
 use crate::search::Search;
+use crate::system::budget::Budget;
 
 pub struct Blog {
     db: Db,
@@ -74,9 +81,11 @@ pub struct Blog {
     media: Media,
     clock: Arc<dyn Clock>,
     node: Option<Node>,
-    /// How far the four fields after it have followed SQL.
+    budget: Budget,
+    /// How far the five fields after it have followed SQL.
     seen: Mutex<news::Seen>,
     settings: RwLock<Arc<Settings>>,
+    footer: RwLock<Html>,
     contents: RwLock<Contents>,
     edited: AtomicI64,
     scoreboard: Scoreboard,
@@ -92,11 +101,15 @@ struct Node {
     search: Search,
     /// The edit that the index has followed to.
     indexed: Mutex<i64>,
+    /// Set when the index fails, until it has been checked and is whole again.
+    index_in_doubt: AtomicBool,
+    /// Set once SQL has no HTML from an older renderer.
+    all_rendered: AtomicBool,
+    committing: Mutex<()>,
     /// Stands in for the public address until that is set.
     listen_url: String,
     setup_token: Token,
-    /// Why the last attempt to reach SQL failed, if it did.
-    sql_trouble: Mutex<Option<String>>,
+    failures: Mutex<HashMap<Job, health::Failure>>,
     data_lock: File,
 }
 
@@ -119,8 +132,14 @@ impl Blog {
         self.media.folder()
     }
 
-    pub fn upload(&self, bytes: &[u8]) -> Result<Image> {
-        Ok(self.media.add_image(bytes)?)
+    /// Use cases that render, or handle an image or a long text, do not reserve for themselves unless
+    /// they say so. Their callers do, and wait without holding a thread.
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub fn upload(&self, upload: &Upload) -> Result<Image> {
+        Ok(self.media.add_image(upload)?)
     }
 
     /// Makes a change, and shows it on this node at once.

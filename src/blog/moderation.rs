@@ -49,13 +49,14 @@ impl Blog {
         })
     }
 
-    pub fn moderate(&self, user: &User, ids: &[CommentId], ruling: Ruling) -> Result<()> {
+    /// Returns how many of these comments there were.
+    pub fn moderate(&self, user: &User, ids: &[CommentId], ruling: Ruling) -> Result<usize> {
         self.change(|change| {
             let comments = db::comments::among(change, user.reach(), ids)?;
             if comments.len() < db::comments::among(change, None, ids)?.len() {
                 return Err(Error::Forbidden);
             }
-            for comment in comments {
+            for comment in &comments {
                 match ruling {
                     Ruling::Approve => {
                         db::comments::set_state(change, comment.id, CommentState::Approved)?
@@ -66,12 +67,12 @@ impl Blog {
                     Ruling::Delete => db::comments::delete(change, comment.id)?,
                 }
                 match (comment.state == CommentState::Approved, ruling == Ruling::Approve) {
-                    (false, true) => tally(change, &comment, 1)?,
-                    (true, false) => tally(change, &comment, -1)?,
+                    (false, true) => tally(change, comment, 1)?,
+                    (true, false) => tally(change, comment, -1)?,
                     _ => {}
                 }
             }
-            Ok(())
+            Ok(comments.len())
         })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use jiff::Timestamp;
 
-use super::{Blog, Error, Result, standings};
+use super::{Blog, Job, Result, standings};
 use crate::db;
 use crate::db::boosts::Which;
 use crate::db::site::Site;
@@ -32,35 +32,40 @@ impl Blog {
 
     pub(super) fn follow(&self, node: i64) -> Result<()> {
         let mut seen = self.seen.lock();
-        let (now, site) = (self.now(), self.db.read(db::site::get)?);
-        if site.code != seen.site.code && !seen.site.code.is_empty() {
-            return Err(Error::Unavailable(
-                "a backup has been restored; restart this server".into(),
-            ));
-        }
-        let zone = match site.edited == seen.site.edited {
+        let site = self.db.site()?;
+        let now = self.now();
+        let zone = match (&site.code, site.edited) == (&seen.site.code, seen.site.edited) {
             true => self.settings().timezone.clone(),
             false => self.db.read(db::settings::load)?.timezone,
         };
         let today = Day::today(now, &zone, site.day());
-        if today != site.day() {
+        // A node whose clock is in doubt does not take the day back from the others.
+        if today > site.day() || (today < site.day() && self.failure(Job::Clock).is_none()) {
             self.db.write(|change| db::site::begin_day(change, today))?;
         } else if site == seen.site {
             return Ok(());
         }
 
-        self.db.snapshot(|connection| {
+        self.db.snapshot(|connection| -> Result<()> {
             let site = db::site::get(connection)?;
-            let (before, old_settings) = (&seen.site, self.settings());
+            // Other rows have been put in the site's place, or a wrong clock has come right.
+            let starts_over = site.code != seen.site.code || site.day() < seen.site.day();
+            let before = &if starts_over { Site::default() } else { seen.site.clone() };
+            let old_settings = self.settings();
             let batch = db::batches::last(connection, node)?;
-            if site.changes == before.changes + 1
+            if !starts_over
+                && site.changes == before.changes + 1
                 && self.scoreboard.add_own_batch(batch, site.day(), &old_settings.weights)
             {
                 seen.site = site;
                 return Ok(());
             }
-            let remaining = (site.purged != before.purged).then(|| db::articles::ids(connection));
-            let remaining = remaining.transpose()?;
+            let remaining = match starts_over {
+                true => Some(Default::default()),
+                false => (site.purged != before.purged)
+                    .then(|| db::articles::ids(connection))
+                    .transpose()?,
+            };
             let (mut settings, mut articles, mut due) =
                 (old_settings.clone(), Vec::new(), seen.due);
             if site.edited != before.edited {
@@ -83,6 +88,12 @@ impl Blog {
                 boosts: in_force.map(|which| db::boosts::list(connection, which)).transpose()?,
             };
 
+            let footer =
+                (settings.footer != old_settings.footer).then(|| self.render(&settings.footer));
+            if let Some(redis) = self.redis().filter(|_| site.code != seen.site.code) {
+                redis.move_to(&site.code);
+            }
+
             // Nothing below can fail. Whoever sees the new stamp sees all that came with it.
             let mut contents = self.contents.write();
             self.scoreboard.learn(news, now);
@@ -93,7 +104,10 @@ impl Blog {
                 contents.update(articles);
             }
             *self.settings.write() = settings;
-            self.edited.store(site.edited, Ordering::Release);
+            if let Some(footer) = footer {
+                *self.footer.write() = footer.unwrap_or_default();
+            }
+            self.edited.fetch_add((site.edited != before.edited).into(), Ordering::Release);
             *seen = Seen { site, due };
             Ok(())
         })

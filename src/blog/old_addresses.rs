@@ -26,14 +26,13 @@ impl Blog {
     fn page_moved(&self, normal: &str) -> Result<Option<String>> {
         let uploads =
             old_address::upload_tails(normal).into_iter().map(|tail| format!("{ANY_FOLDER}{tail}"));
-        for address in [normal.to_owned()].into_iter().chain(uploads) {
-            match self.db.read(|connection| old_addresses::find(connection, &address))? {
-                Some(Target::Path(path)) => return Ok(Some(path)),
-                Some(Target::Article(id)) => {
-                    return Ok(self.contents().article_or_page(id).map(|found| found.path()));
-                }
-                None => {}
+        let addresses: Vec<_> = [normal.to_owned()].into_iter().chain(uploads).collect();
+        match self.db.read(|connection| old_addresses::find_first(connection, &addresses))? {
+            Some(Target::Path(path)) => return Ok(Some(path)),
+            Some(Target::Article(id)) => {
+                return Ok(self.contents().article_or_page(id).map(|found| found.path()));
             }
+            None => {}
         }
         let contents = self.contents();
         let tag = old_address::tag_in(normal).and_then(|name| {

@@ -3,17 +3,19 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicI64;
+use std::sync::atomic::{AtomicBool, AtomicI64};
 
 use anyhow::Context;
 use parking_lot::{Mutex, RwLock};
 
-use super::{Blog, Clock, Node, Token, throttle};
+use super::{Blog, Clock, Job, Node, Token, throttle};
 use crate::db::{self, Db};
 use crate::mail::Mailer;
 use crate::media::Media;
 use crate::scoreboard::{Redis, Scoreboard};
 use crate::search::Search;
+use crate::system::budget::Budget;
+use crate::system::temporary;
 
 /// Where the blog keeps things.
 #[derive(Clone)]
@@ -34,7 +36,7 @@ impl Stores {
 impl Blog {
     /// Opens the blog for a command.
     pub fn open(stores: &Stores, clock: Arc<dyn Clock>) -> anyhow::Result<Self> {
-        let blog = Self::connect(stores, clock)?;
+        let blog = Self::connect(stores, clock, Db::open)?;
         blog.catch_up()?;
         Ok(blog)
     }
@@ -50,7 +52,9 @@ impl Blog {
                 file.display()
             );
         }
-        Self::open(stores, clock)
+        let blog = Self::connect(stores, clock, Db::open_to_copy)?;
+        blog.catch_up()?;
+        Ok(blog)
     }
 
     /// Opens the blog to be served at `listen_url`. [`Jobs`] must then keep it going.
@@ -60,7 +64,8 @@ impl Blog {
         listen_url: String,
     ) -> anyhow::Result<Self> {
         let data_lock = lock(&stores.data)?;
-        let mut blog = Self::connect(stores, clock)?;
+        let mut blog = Self::connect(stores, clock, Db::open)?;
+        [&stores.data, &stores.media].into_iter().for_each(|folder| temporary::sweep(folder));
         let site = blog.db.read(db::site::get)?;
         blog.node = Some(Node {
             id: rand::random(),
@@ -73,29 +78,39 @@ impl Blog {
             search: Search::open(&stores.search_folder())
                 .context("cannot open the search index")?,
             indexed: Mutex::new(0),
+            index_in_doubt: AtomicBool::new(false),
+            all_rendered: AtomicBool::new(false),
+            committing: Mutex::default(),
             listen_url,
             setup_token: Token::random(),
-            sql_trouble: Mutex::new(None),
+            failures: Mutex::default(),
             data_lock,
         });
+        blog.note_outcome(Job::Clock, blog.adjust_clock());
         blog.catch_up()?;
         blog.share();
         Ok(blog)
     }
 
-    fn connect(stores: &Stores, clock: Arc<dyn Clock>) -> anyhow::Result<Self> {
+    fn connect(
+        stores: &Stores,
+        clock: Arc<dyn Clock>,
+        open: fn(db::Location) -> anyhow::Result<Db>,
+    ) -> anyhow::Result<Self> {
         let location = db::Location::new(stores.database_url.as_deref(), &stores.data)?;
         create_private(&stores.data)?;
         let media = Media::open(stores.media.clone());
         let blog = Self {
-            db: Db::open(location.clone())?,
+            db: open(location.clone())?,
             location,
             data: stores.data.clone(),
             media: media.with_context(|| format!("cannot create {}", stores.media.display()))?,
             clock,
             node: None,
             seen: Mutex::default(),
+            budget: Budget::default(),
             settings: RwLock::default(),
+            footer: RwLock::default(),
             contents: RwLock::default(),
             edited: AtomicI64::new(0),
             scoreboard: Scoreboard::default(),

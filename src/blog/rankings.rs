@@ -81,7 +81,7 @@ impl Blog {
         ascending: bool,
         page: Option<usize>,
     ) -> Result<Rankings> {
-        self.commit_all()?;
+        self.commit_for_report()?;
         let scores = self.scoreboard.scores();
         let row = |article: &Arc<Article>| Ranked {
             sums: Sums::default(),

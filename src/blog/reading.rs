@@ -10,12 +10,17 @@ use super::comments::{self, Discussion};
 use super::{Blog, Error, Result};
 use crate::db::{self, Connection};
 use crate::domain::article::{Article, ArticleId, Rendering};
+use crate::domain::comment;
 use crate::domain::contents::Contents;
 use crate::domain::html::Html;
 use crate::domain::user::User;
 use crate::formats::markdown;
 
 const RELATED: usize = 3;
+/// In the driver, as a value, in the template's output and compressed.
+const COPIES_OF_A_PAGE: usize = 5;
+/// Comparing two revisions is the most costly thing done with a text.
+const MEMORY_PER_BYTE_COMPARED: usize = 60;
 
 /// All that is on an article's page.
 pub struct Reading {
@@ -41,12 +46,28 @@ impl Blog {
     /// Goes up with every change to this article's page, apart from its counts. `None` if no such
     /// article is published. It does not block.
     pub fn article_stamp(&self, id: ArticleId) -> Option<i64> {
-        self.scoreboard.discussed(id).map(|discussed| discussed + self.edited())
+        self.scoreboard.discussion_stamp(id).map(|stamp| stamp + self.edited())
     }
 
     /// A public article or page.
     pub fn read(&self, id: ArticleId) -> Result<Reading> {
         self.reading(|connection| public(connection, id))
+    }
+
+    /// The most memory that making this public article's page takes. It does not block.
+    pub fn memory_to_show(&self, id: ArticleId) -> usize {
+        let text = self.contents().article_or_page(id).map_or(0, |article| article.html_bytes);
+        let comments = (self.counts(id).comments as usize).min(comments::PER_PAGE);
+        COPIES_OF_A_PAGE * (text + comments * comment::MAX_HTML_BYTES)
+    }
+
+    /// The most memory that any page of the editor's, or a preview, takes for this article.
+    pub fn memory_to_edit(&self, user: &User, id: ArticleId) -> Result<usize> {
+        self.db.read(|connection| {
+            let html = changeable(connection, user, id)?.html_bytes;
+            Ok(COPIES_OF_A_PAGE * html
+                + MEMORY_PER_BYTE_COMPARED * db::revisions::longest(connection, id)?)
+        })
     }
 
     /// An article in any state, for someone who may change it.
@@ -57,20 +78,6 @@ impl Blog {
     /// Markdown as it would be on an article's page.
     pub fn render(&self, body: &str) -> Result<Html> {
         Ok(markdown::article(&crate::domain::article::parse_body(body)?)?.rendering.html)
-    }
-
-    /// These articles with their text, less any that have just stopped being public.
-    pub fn with_texts(&self, ids: &[ArticleId]) -> Result<Vec<(Article, Html)>> {
-        self.db.snapshot(|connection| {
-            let mut articles = db::articles::among(connection, ids)?;
-            articles.retain(Article::is_public);
-            articles.sort_by_key(|article| ids.iter().position(|id| *id == article.id));
-            let with_text = |article: Article| {
-                let html = db::texts::rendering(connection, article.id)?.html;
-                Ok((article, html))
-            };
-            articles.into_iter().map(with_text).collect()
-        })
     }
 
     /// The check and the text come from one moment, so a draft's words are never read as public.

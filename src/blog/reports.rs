@@ -44,7 +44,7 @@ impl ArticleReport {
 
 impl Blog {
     pub fn article_report(&self, id: ArticleId, days: Option<Days>) -> Result<ArticleReport> {
-        self.commit_all()?;
+        self.commit_for_report()?;
         let (today, weights) = (self.today(), self.settings().weights);
         let place =
             self.trending().iter().position(|placed| placed.article.id == id).map(|at| at + 1);

@@ -25,15 +25,20 @@ impl Blog {
 
     /// It does not block.
     pub fn footer(&self) -> Html {
-        match self.settings().footer.as_str() {
-            "" => Html::default(),
-            footer => self.render(footer).unwrap_or_default(),
-        }
+        self.footer.read().clone()
     }
 
     /// Sets all of these, or if one is refused, none.
     pub fn configure(&self, typed: &[(Setting, String)]) -> Result<()> {
-        self.change(|change| store(change, typed))
+        self.change(|change| {
+            let before = db::settings::load(change)?.url;
+            store(change, typed)?;
+            // Subscribers have these articles already, perhaps from a version that pinned no ids.
+            if !before.is_empty() && db::settings::load(change)?.url != before {
+                db::feed_origins::pin(change, &before, None)?;
+            }
+            Ok(())
+        })
     }
 
     /// The first process to open a blog fixes its zone, so that nodes never disagree about it.

@@ -118,7 +118,11 @@ impl Blog {
         familiar: Option<Token>,
     ) -> Result<SignIn> {
         crate::domain::user::check_password(new)?;
-        let proven = self.sign_in(&user.name, current, from, familiar)?;
+        let proven =
+            self.sign_in(&user.name, current, from, familiar).map_err(|error| match error {
+                Error::Refused(_) => Refusal::new(|t| t.wrong_current_password).into(),
+                error => error,
+            })?;
         self.set_password(&user.name, new)?;
         self.sign_in(&user.name, new, from, Some(proven.familiar))
     }

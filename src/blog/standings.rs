@@ -17,7 +17,7 @@ const MAX_LOOKUPS: usize = 200;
 impl Blog {
     /// Trending as it would stand under other weights. Nothing is changed.
     pub fn trending_under(&self, weights: &Weights) -> Result<Vec<Placed>> {
-        self.commit_all()?;
+        self.commit_for_report()?;
         let today = self.today();
         let scores = self.db.snapshot(|connection| {
             let pasts = pasts(connection, None, today, weights)?;

@@ -13,6 +13,7 @@ const KEYS: usize = 50_000;
 
 pub struct Throttles {
     pub comments: Throttle,
+    pub marks: Throttle,
     pub sign_ins: Throttle,
 }
 
@@ -20,6 +21,7 @@ impl Default for Throttles {
     fn default() -> Self {
         Self {
             comments: Throttle::new(SignedDuration::from_mins(1)),
+            marks: Throttle::new(SignedDuration::from_mins(1)),
             sign_ins: Throttle::new(SignedDuration::from_mins(super::sign_ins::THROTTLE_MINUTES)),
         }
     }
@@ -42,7 +44,8 @@ impl Throttle {
         let fresh = || Ok::<_, Infallible>(Arc::default());
         let Ok(times) = self.recent.get_or_insert_with(&self.secret.hash_one(key), fresh);
         let mut times = times.lock();
-        times.retain(|&time| now.duration_since(time) < self.window);
+        // A time that is still to come was counted by a clock that has since gone back.
+        times.retain(|&time| now.duration_since(time).abs() < self.window);
         let admitted = times.len() < limit as usize;
         if admitted {
             times.push_back(now);

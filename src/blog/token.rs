@@ -16,7 +16,7 @@ impl Token {
     }
 
     /// A token that only someone who knows `secret` could have made.
-    pub(super) fn derived_from(secret: &str) -> Self {
+    pub fn derived_from(secret: &str) -> Self {
         Self(hex::encode(&Sha256::digest(secret)[..16]))
     }
 

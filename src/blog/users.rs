@@ -58,7 +58,11 @@ impl Blog {
     /// Fails unless this is the token that opens `/setup`.
     pub fn check_setup_token(&self, token: &str) -> Result<()> {
         let expected = self.setup_token()?.ok_or(Error::NotFound)?;
-        if Token::parse(token) == Some(expected) { Ok(()) } else { Err(Error::Forbidden) }
+        if Token::parse(token) == Some(expected) {
+            Ok(())
+        } else {
+            Err(Error::Denied(Refusal::new(|t| t.setup_needs_link)))
+        }
     }
 
     /// Makes the first admin, with the settings that they chose.

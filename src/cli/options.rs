@@ -81,10 +81,10 @@ impl Options {
     }
 
     pub fn open(&self) -> anyhow::Result<Blog> {
-        Blog::open(&self.stores(), Arc::new(SystemClock))
+        Blog::open(&self.stores(), Arc::new(SystemClock::default()))
     }
 
     pub fn open_existing(&self) -> anyhow::Result<Blog> {
-        Blog::open_existing(&self.stores(), Arc::new(SystemClock))
+        Blog::open_existing(&self.stores(), Arc::new(SystemClock::default()))
     }
 }

@@ -38,7 +38,7 @@ impl Serving {
 }
 
 pub fn run(options: &Options) -> anyhow::Result<()> {
-    let serving = Serving::start(options, Arc::new(SystemClock))?;
+    let serving = Serving::start(options, Arc::new(SystemClock::default()))?;
     let setup = serving.blog.setup_token()?;
     println!("hotpress is serving {}", serving.url);
     println!("Stores: {}", serving.blog.stores().join(", "));

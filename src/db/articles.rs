@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::connection::MultiBackend;
 use super::schema::{self, articles};
-use super::{Change, Connection, Result, choice, moment, newest_id, site};
+use super::{Change, Connection, Result, choice, moment, site};
 use crate::domain::article::{Article, ArticleId, Kind, Status, Title};
 use crate::domain::line;
 use crate::domain::paging::Paging;
@@ -34,6 +34,8 @@ struct Row {
     off_boards: bool,
     version: i32,
     editor: String,
+    html_bytes: i32,
+    slug_follows: bool,
 }
 
 impl Row {
@@ -55,6 +57,8 @@ impl Row {
             off_boards: article.off_boards,
             version: article.version,
             editor: article.editor.clone(),
+            html_bytes: article.html_bytes as i32,
+            slug_follows: article.slug_follows,
         }
     }
 
@@ -77,6 +81,8 @@ impl Row {
             off_boards: row.off_boards,
             version: row.version,
             editor: row.editor,
+            html_bytes: row.html_bytes as usize,
+            slug_follows: row.slug_follows,
         })
     }
 }
@@ -176,15 +182,11 @@ fn folded(article: &Article) -> String {
 
 /// An article whose id is 0 gets a new one.
 pub fn insert(change: &mut Change, article: &Article) -> Result<ArticleId> {
+    let id = site::take_article_id(change, article.id.0)?;
     let stamp = articles::changed.eq(change.stamp());
-    let row = (Row::of(article), articles::folded.eq(folded(article)), stamp);
-    let insert = diesel::insert_into(articles::table);
-    if article.id.0 != 0 {
-        insert.values((row, articles::id.eq(article.id.0))).execute(&mut **change)?;
-        return Ok(article.id);
-    }
-    insert.values(row).execute(&mut **change)?;
-    Ok(ArticleId(newest_id!(articles, change)?))
+    let row = (Row::of(article), articles::folded.eq(folded(article)), stamp, articles::id.eq(id));
+    diesel::insert_into(articles::table).values(row).execute(&mut **change)?;
+    Ok(ArticleId(id))
 }
 
 pub fn update(change: &mut Change, article: &Article) -> Result<()> {

@@ -2,14 +2,15 @@
 
 use diesel::dsl::{InnerJoin, IntoBoxed};
 use diesel::prelude::*;
+use jiff::Timestamp;
 
 use super::connection::MultiBackend;
 use super::schema::{articles, comments};
-use super::{Change, Connection, Result, choice, moment, newest_id};
+use super::{Change, Connection, Result, choice, moment, site};
 use crate::domain::article::ArticleId;
 use crate::domain::comment::{Comment, CommentId, CommentState};
 use crate::domain::day::Day;
-use crate::domain::html::Html;
+use crate::domain::html::{Html, RENDERER_VERSION};
 use crate::domain::mark::Source;
 use crate::domain::paging::Paging;
 use crate::domain::user::UserId;
@@ -149,9 +150,69 @@ pub fn insert(
         source: comment.source.map(|source| source.0),
         written_at: comment.written_at.as_second(),
     };
-    let row = (row, comments::body.eq(body), comments::guest.eq(guest));
+    let id = site::take_comment_id(change)?;
+    let version = comments::renderer.eq(RENDERER_VERSION);
+    let row =
+        (row, comments::id.eq(id), comments::body.eq(body), comments::guest.eq(guest), version);
     diesel::insert_into(comments::table).values(row).execute(&mut **change)?;
-    Ok(newest_id!(comments, change)?)
+    Ok(id)
+}
+
+/// The same words by the same person on the same article, written at `since` or later.
+pub fn duplicate_of(
+    connection: &mut Connection,
+    comment: &Comment,
+    body: &str,
+    guest: &str,
+    since: Timestamp,
+) -> Result<Option<Comment>> {
+    let same_words = comments::table
+        .filter(
+            comments::article_id
+                .eq(comment.article.0)
+                .and(comments::written_at.ge(since.as_second())),
+        )
+        .filter(comments::name.eq(&comment.name).and(comments::body.eq(body)))
+        .select((comments::id, Row::as_select()))
+        .into_boxed();
+    let theirs = match comment.user {
+        Some(user) => same_words.filter(comments::user_id.eq(user.0)),
+        None => same_words.filter(comments::guest.eq(guest)),
+    };
+    let rows: Vec<(i32, Row)> = theirs.load(connection)?;
+    rows.into_iter().find(|(_, row)| row.parent_id == comment.parent).map(Row::parse).transpose()
+}
+
+/// The articles on which a comment of this guest's waits for moderation, newest first.
+pub fn waiting_from(connection: &mut Connection, guest: &str) -> Result<Vec<ArticleId>> {
+    let waiting = comments::guest.eq(guest).and(comments::state.eq(CommentState::Waiting.name()));
+    let ids =
+        comments::table.filter(waiting).order(comments::id.desc()).select(comments::article_id);
+    Ok(ids.load(connection)?.into_iter().map(ArticleId).collect())
+}
+
+/// The comments up to the id `restored`, or with 0, those whose HTML is from an older renderer. Newest
+/// first, each with its Markdown.
+pub fn outdated(
+    connection: &mut Connection,
+    restored: i32,
+    at_most: i64,
+) -> Result<Vec<(CommentId, String)>> {
+    let rows = comments::table.select((comments::id, comments::body)).limit(at_most).into_boxed();
+    let rows = match restored {
+        0 => rows
+            .filter(comments::renderer.lt(RENDERER_VERSION))
+            .order((comments::renderer.desc(), comments::id.desc())),
+        _ => rows.filter(comments::id.le(restored)).order(comments::id.desc()),
+    };
+    Ok(rows.load(connection)?)
+}
+
+pub fn set_html(change: &mut Change, id: CommentId, html: &Html) -> Result<()> {
+    let version = comments::renderer.eq(RENDERER_VERSION);
+    let values = (comments::html.eq(html.as_str()), version);
+    diesel::update(comments::table.find(id)).set(values).execute(&mut **change)?;
+    Ok(())
 }
 
 pub fn set_state(change: &mut Change, id: CommentId, state: CommentState) -> Result<()> {

@@ -1,15 +1,22 @@
 //! One synchronous connection type for both engines, and how the pool makes one.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use diesel::SqliteConnection;
+use diesel::ConnectionError::BadConnection;
 use diesel::connection::{SimpleConnection, TransactionManager};
 use diesel::r2d2::ManageConnection;
+use diesel::{ConnectionResult, SqliteConnection};
 use diesel_async::async_connection_wrapper::AsyncConnectionWrapper;
 use diesel_async::sync_connection_wrapper::SyncConnectionWrapper;
 use diesel_async::{AsyncConnection, AsyncMysqlConnection};
+use url::Url;
 
 use super::deadline::Deadline;
+use super::mysql_url::MysqlOptions;
 use super::{Error, Location, Result};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
@@ -49,12 +56,9 @@ impl Location {
     pub(super) fn connect_with(&self, limit: Duration) -> Result<Connection> {
         let establish = async {
             match self {
-                Self::Mysql(url) => {
-                    AsyncMysqlConnection::establish(url.as_str()).await.map(Engine::Mysql)
-                }
-                Self::Sqlite(file) => AsyncSqliteConnection::establish(&file.to_string_lossy())
-                    .await
-                    .map(Engine::Sqlite),
+                Self::Mysql(server) => connect_to_mysql(&server.driver).await.map(Engine::Mysql),
+                Self::Sqlite(file) => open_sqlite(&file.to_string_lossy()).await,
+                Self::SqliteAlone(file) => open_sqlite(&immutable(file)?).await,
             }
         };
         let mut connection = Deadline::wrap(establish, CONNECT_LIMIT, limit)?;
@@ -63,34 +67,73 @@ impl Location {
             let idle = limit.max(IDLE_LIMIT).as_secs();
             connection
                 .batch_execute(&format!("{MYSQL_SETUP}; SET SESSION wait_timeout = {idle}"))?;
-        } else {
-            connection.batch_execute(SQLITE_SETUP)?;
+        } else if let Self::Sqlite(_) = self {
+            connection.batch_execute(SQLITE_SETUP).map_err(|error| self.explain(error.into()))?;
         }
         Ok(connection)
     }
 }
 
+async fn connect_to_mysql(driver: &MysqlOptions) -> ConnectionResult<AsyncMysqlConnection> {
+    use mysql_async::{Conn, DriverError, Error, OptsBuilder};
+    let connection = match Conn::new(driver.options.clone()).await {
+        Err(Error::Driver(DriverError::NoClientSslFlagFromServer)) if driver.tls_is_optional => {
+            Conn::new(OptsBuilder::from_opts(driver.options.clone()).ssl_opts(None)).await
+        }
+        outcome => outcome,
+    };
+    AsyncMysqlConnection::try_from(connection.map_err(|error| BadConnection(error.to_string()))?)
+        .await
+}
+
+async fn open_sqlite(name: &str) -> ConnectionResult<Engine> {
+    AsyncSqliteConnection::establish(name).await.map(Engine::Sqlite)
+}
+
+/// The name under which SQLite reads a file with no lock and no log. A log that holds changes rules it out.
+fn immutable(file: &Path) -> ConnectionResult<String> {
+    let has_log = file.with_extension("sqlite-wal").metadata().is_ok_and(|log| log.len() > 0);
+    let url = std::path::absolute(file).ok().and_then(|file| Url::from_file_path(file).ok());
+    let name = url.filter(|_| !has_log).map(|url| format!("file:{}?immutable=1", url.path()));
+    name.ok_or_else(|| BadConnection("the file is in use".into()))
+}
+
 pub(super) struct Connector {
     pub location: Location,
     pub limit: Duration,
+    pub generation: Arc<AtomicU64>,
+}
+
+pub(super) struct Pooled {
+    pub connection: Connection,
+    generation: u64,
 }
 
 impl ManageConnection for Connector {
-    type Connection = Connection;
+    type Connection = Pooled;
     type Error = Error;
 
-    fn connect(&self) -> Result<Connection> {
-        self.location.connect_with(self.limit)
+    fn connect(&self) -> Result<Pooled> {
+        let generation = self.generation.load(Ordering::Relaxed);
+        // A panic here would cost the pool that connection's place for good.
+        let connection = catch_unwind(AssertUnwindSafe(|| self.location.connect_with(self.limit)));
+        let connection =
+            connection.map_err(|_| Error::Unavailable("connecting panicked".into()))??;
+        Ok(Pooled { connection, generation })
     }
 
     /// A statement that passes its limit ends its connection, on either engine.
-    fn is_valid(&self, connection: &mut Connection) -> Result<()> {
-        Ok(Deadline::hurry(PING_LIMIT, || connection.batch_execute("SELECT 1"))?)
+    fn is_valid(&self, pooled: &mut Pooled) -> Result<()> {
+        if pooled.generation != self.generation.load(Ordering::Relaxed) {
+            return Err(Error::Unavailable("the connection is from before a failed write".into()));
+        }
+        Ok(Deadline::hurry(PING_LIMIT, || pooled.connection.batch_execute("SELECT 1"))?)
     }
 
-    fn has_broken(&self, connection: &mut Connection) -> bool {
+    fn has_broken(&self, pooled: &mut Pooled) -> bool {
         type Transactions = <Connection as diesel::Connection>::TransactionManager;
-        std::thread::panicking() || Transactions::is_broken_transaction_manager(connection)
+        std::thread::panicking()
+            || Transactions::is_broken_transaction_manager(&mut pooled.connection)
     }
 }
 

@@ -39,7 +39,8 @@ impl Deadline {
         connect_limit: Duration,
         limit: Duration,
     ) -> Result<Connection> {
-        let runtime = runtime();
+        let runtime = Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.map_err(|error| Error::Unavailable(error.to_string()))?;
         let outcome = runtime.block_on(async { timeout(connect_limit, establish).await });
         let deadline = Self { runtime: Some(runtime).into(), limit };
         let engine = outcome
@@ -55,7 +56,7 @@ impl BlockOn for Deadline {
         let mut statement = pin!(statement);
         let mut slot = self.runtime.borrow_mut();
         loop {
-            let current = slot.get_or_insert_with(runtime);
+            let current = slot.get_or_insert_with(runtime_without_sockets);
             match current.block_on(async {
                 timeout(HURRY.get().unwrap_or(self.limit), &mut statement).await
             }) {
@@ -78,6 +79,7 @@ impl Drop for Deadline {
     }
 }
 
-fn runtime() -> Runtime {
-    Builder::new_current_thread().enable_all().build().expect("the system gives out a poller")
+/// Enough for a statement to find that its socket is dead. It asks the system for nothing.
+fn runtime_without_sockets() -> Runtime {
+    Builder::new_current_thread().enable_time().build().expect("only a poller can be refused")
 }

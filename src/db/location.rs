@@ -1,16 +1,28 @@
 //! Where the database is.
 
 use std::fmt;
-use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use url::Url;
 
+use super::Error;
+use super::mysql_url::{self, MysqlOptions};
+use crate::domain::address::is_loopback;
+use crate::system::disk;
+
 #[derive(Clone)]
 pub enum Location {
-    Mysql(Url),
+    Mysql(Box<Server>),
     Sqlite(PathBuf),
+    /// A file that no other process has open, to be read without writing anything beside it.
+    SqliteAlone(PathBuf),
+}
+
+#[derive(Clone)]
+pub struct Server {
+    url: Url,
+    pub(super) driver: MysqlOptions,
 }
 
 impl Location {
@@ -27,28 +39,40 @@ impl Location {
             bail!(FORM);
         }
         url.set_scheme("mysql").ok().context(FORM)?;
-        // Otherwise the driver leaves the given port for whatever socket the server says it has.
-        if !url.query_pairs().any(|(name, _)| name == "prefer_socket") {
-            url.query_pairs_mut().append_pair("prefer_socket", "false");
+        Ok(Self::Mysql(Box::new(Server { driver: mysql_url::parse(&url)?, url })))
+    }
+
+    /// SQLite reports a full disk as any other failure to write.
+    pub(super) fn explain(&self, error: Error) -> Error {
+        match (self, error) {
+            (Self::Sqlite(file), Error::Unavailable(_))
+                if file.parent().is_some_and(disk::is_full) =>
+            {
+                Error::Unavailable(format!("the disk that holds {} is full", file.display()))
+            }
+            (_, error) => error,
         }
-        Ok(Self::Mysql(url))
     }
 
     pub(super) fn is_on_this_machine(&self) -> bool {
-        let Self::Mysql(url) = self else { return true };
-        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        host.eq_ignore_ascii_case("localhost")
-            || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+        let Self::Mysql(server) = self else { return true };
+        is_loopback(server.url.host_str().unwrap_or_default())
     }
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Mysql(url) => {
-                write!(f, "MySQL at {}", &url[url::Position::BeforeHost..url::Position::AfterPath])
+            Self::Mysql(server) => {
+                write!(
+                    f,
+                    "MySQL at {}",
+                    &server.url[url::Position::BeforeHost..url::Position::AfterPath]
+                )
             }
-            Self::Sqlite(file) => write!(f, "SQLite at {}", file.display()),
+            Self::Sqlite(file) | Self::SqliteAlone(file) => {
+                write!(f, "SQLite at {}", file.display())
+            }
         }
     }
 }

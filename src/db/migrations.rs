@@ -22,12 +22,12 @@ pub(super) fn run(location: &Location) -> anyhow::Result<()> {
             let lock = File::create(file.with_extension("lock")).and_then(|f| f.lock().map(|()| f));
             Some(lock.with_context(|| format!("cannot write beside {}", file.display()))?)
         }
-        Location::Mysql(_) => None,
+        Location::Mysql(_) | Location::SqliteAlone(_) => None,
     };
     let connection = location.connect_with(PATIENT_LIMIT);
     let connection = &mut connection.with_context(|| format!("cannot open {location}"))?;
     let source = match location {
-        Location::Sqlite(_) => SQLITE,
+        Location::Sqlite(_) | Location::SqliteAlone(_) => SQLITE,
         Location::Mysql(_) => {
             let lock = sql::<BigInt>("GET_LOCK(LEFT(CONCAT('hotpress.', DATABASE()), 64), 3000)");
             let locked: i64 = diesel::select(lock).get_result(connection)?;

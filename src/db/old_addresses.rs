@@ -22,11 +22,25 @@ fn digest(address: &str) -> String {
 }
 
 pub fn find(connection: &mut Connection, address: &str) -> Result<Option<Target>> {
-    let row = old_addresses::table
-        .find(digest(address))
-        .select((old_addresses::article_id, old_addresses::path));
-    let found = row.first::<(Option<i32>, String)>(connection).optional()?;
-    Ok(found.map(|(id, path)| id.map_or(Target::Path(path), |id| Target::Article(ArticleId(id)))))
+    let row = old_addresses::table.find(digest(address));
+    let found = row.select((old_addresses::article_id, old_addresses::path)).first(connection);
+    Ok(found.optional()?.map(target))
+}
+
+fn target((article, path): (Option<i32>, String)) -> Target {
+    article.map_or(Target::Path(path), |id| Target::Article(ArticleId(id)))
+}
+
+/// Where the first of these addresses that is known leads.
+pub fn find_first(connection: &mut Connection, addresses: &[String]) -> Result<Option<Target>> {
+    let digests: Vec<_> = addresses.iter().map(|address| digest(address)).collect();
+    let rows: Vec<(String, Option<i32>, String)> = old_addresses::table
+        .filter(old_addresses::digest.eq_any(&digests))
+        .select((old_addresses::digest, old_addresses::article_id, old_addresses::path))
+        .load(connection)?;
+    let first =
+        rows.into_iter().min_by_key(|row| digests.iter().position(|digest| *digest == row.0));
+    Ok(first.map(|(_, article, path)| target((article, path))))
 }
 
 /// The first to claim an address keeps it.

@@ -29,6 +29,10 @@ tables! {
         boosted -> BigInt,
         purged -> BigInt,
         day -> Integer,
+        last_article -> Integer,
+        last_comment -> Integer,
+        restored_article -> Integer,
+        restored_comment -> Integer,
     }
 
     settings (name) {
@@ -72,6 +76,9 @@ tables! {
         version -> Integer,
         editor -> Text,
         changed -> BigInt,
+        html_bytes -> Integer,
+        slug_follows -> Bool,
+        feed_origin -> Nullable<Text>,
     }
 
     writings (article_id) {
@@ -84,6 +91,7 @@ tables! {
         article_id -> Integer,
         outline -> Text,
         html -> Text,
+        renderer -> Integer,
     }
 
     revisions (id) {
@@ -95,6 +103,8 @@ tables! {
         title -> Text,
         tags -> Text,
         body -> Text,
+        editor -> Text,
+        sequence -> Integer,
     }
 
     ledger_days (day, article_id) {
@@ -171,6 +181,7 @@ tables! {
         day -> Integer,
         source -> Nullable<BigInt>,
         written_at -> BigInt,
+        renderer -> Integer,
     }
 
     boosts (id) {

@@ -3,12 +3,13 @@
 use diesel::prelude::*;
 
 use super::schema::settings;
-use super::{Change, Connection, Result, site};
+use super::{Change, Connection, Result, feed_origins, site};
 use crate::domain::settings::{Setting, Settings};
 
 pub fn load(connection: &mut Connection) -> Result<Settings> {
     let mut loaded = Settings::default();
-    for (name, value) in settings::table.load::<(String, String)>(connection)? {
+    let rows = settings::table.filter(settings::name.ne(feed_origins::OF_FEEDS));
+    for (name, value) in rows.load::<(String, String)>(connection)? {
         if let Err(refusal) = name.parse().and_then(|setting| loaded.set(setting, &value)) {
             tracing::warn!(name, %refusal, "a stored setting is ignored");
         }

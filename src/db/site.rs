@@ -1,15 +1,16 @@
 //! The one row that says which site this is and how far it has changed.
 
+use diesel::dsl::max;
 use diesel::prelude::*;
 
-use super::schema::site;
+use super::schema::{articles, comments, site};
 use super::{Change, Connection, Result};
 use crate::domain::day::Day;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Queryable, Selectable)]
 #[diesel(table_name = site)]
 pub struct Site {
-    /// Names this site's keys in Redis.
+    /// Names this site's keys in Redis. A new one tells every node to read everything again.
     pub code: String,
     /// How many changes have been made. The next three are values that it has had.
     pub changes: i64,
@@ -20,11 +21,30 @@ pub struct Site {
     pub purged: i64,
     /// The latest day that any node has begun.
     day: i32,
+    /// The highest ids ever given. None is given again, even after a purge and a restore.
+    pub last_article: i32,
+    pub last_comment: i32,
+    /// Up to these ids, HTML came with a restore and has not been rendered again yet.
+    pub restored_article: i32,
+    pub restored_comment: i32,
+}
+
+/// How far a site's counters had got.
+#[derive(Clone, Copy, Default)]
+pub struct Counters {
+    pub changes: i64,
+    pub last_article: i32,
+    pub last_comment: i32,
 }
 
 impl Site {
     pub fn day(&self) -> Day {
         Day(self.day)
+    }
+
+    pub fn counters(&self) -> Counters {
+        let Self { changes, last_article, last_comment, .. } = *self;
+        Counters { changes, last_article, last_comment }
     }
 }
 
@@ -44,13 +64,55 @@ fn new_code() -> String {
     hex::encode(rand::random::<[u8; 6]>())
 }
 
-/// After a restore: a new code, and a counter past both this site's stamps and the backup's.
-pub fn begin_anew(change: &mut Change, changes: i64, day: Day) -> Result<()> {
-    let values = (site::code.eq(new_code()), site::changes.eq(change.stamp().max(changes) + 1));
+/// Once older rows have replaced the site's own: a new code, and counters past both theirs and these.
+pub fn begin_anew(change: &mut Change, reached: Counters) -> Result<()> {
+    let article: Option<i32> = articles::table.select(max(articles::id)).first(&mut **change)?;
+    let comment: Option<i32> = comments::table.select(max(comments::id)).first(&mut **change)?;
+    let stamp = change.stamp().max(reached.changes) + 1;
+    let own = &change.site;
+    let values = (
+        site::code.eq(new_code()),
+        site::changes.eq(stamp),
+        site::edited.eq(stamp),
+        site::boosted.eq(stamp),
+        site::purged.eq(stamp),
+        site::restored_article.eq(article.unwrap_or(0)),
+        site::restored_comment.eq(comment.unwrap_or(0)),
+        site::last_article.eq(own.last_article.max(reached.last_article).max(article.unwrap_or(0))),
+        site::last_comment.eq(own.last_comment.max(reached.last_comment).max(comment.unwrap_or(0))),
+    );
     diesel::update(site::table).set(values).execute(&mut **change)?;
-    begin_day(change, day)?;
-    mark_boosted(change)?;
-    mark_purged(change)
+    change.site = get(change)?;
+    Ok(())
+}
+
+/// Notes that restored articles with a higher id have been rendered again.
+pub fn lower_restored_article(change: &mut Change, id: i32) -> Result<()> {
+    let higher = site::table.filter(site::restored_article.gt(id));
+    diesel::update(higher).set(site::restored_article.eq(id)).execute(&mut **change)?;
+    Ok(())
+}
+
+pub fn lower_restored_comment(change: &mut Change, id: i32) -> Result<()> {
+    let higher = site::table.filter(site::restored_comment.gt(id));
+    diesel::update(higher).set(site::restored_comment.eq(id)).execute(&mut **change)?;
+    Ok(())
+}
+
+/// The id for a new article: the one that is `wanted`, or with 0, the next.
+pub(super) fn take_article_id(change: &mut Change, wanted: i32) -> Result<i32> {
+    let id = if wanted == 0 { change.site.last_article + 1 } else { wanted };
+    change.site.last_article = change.site.last_article.max(id);
+    let last = site::last_article.eq(change.site.last_article);
+    diesel::update(site::table).set(last).execute(&mut **change)?;
+    Ok(id)
+}
+
+pub(super) fn take_comment_id(change: &mut Change) -> Result<i32> {
+    change.site.last_comment += 1;
+    let last = site::last_comment.eq(change.site.last_comment);
+    diesel::update(site::table).set(last).execute(&mut **change)?;
+    Ok(change.site.last_comment)
 }
 
 pub fn get(connection: &mut Connection) -> Result<Site> {

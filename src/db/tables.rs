@@ -11,8 +11,13 @@ use super::{Change, Connection, Error, Result};
 
 /// These describe a running site or are worked out from the rest, and a restored one starts them anew.
 const NOT_KEPT: [&str; 3] = ["site", "batches", "ledger_fortnights"];
-/// These have rows that can be megabytes each.
-const LARGE_ROWS: [&str; 3] = ["writings", "renderings", "revisions"];
+/// The column that can be megabytes long, in the tables that have one.
+const LONG_COLUMNS: [(&str, &str); 4] =
+    [("writings", "body"), ("renderings", "html"), ("revisions", "body"), ("comments", "html")];
+/// A backup takes this many rows at a time, or fewer if they are long.
+const ROWS_AT_A_TIME: usize = 5000;
+const LONG_ROWS_AT_A_TIME: usize = 200;
+const BYTES_AT_A_TIME: usize = 8 << 20;
 /// Well under the engines' limits on a statement's parameters and size.
 const MAX_VALUES: usize = 10_000;
 const MAX_BYTES: usize = 1 << 20;
@@ -45,7 +50,7 @@ pub fn dump<E: From<Error>>(
     mut take: impl FnMut(Vec<Row>) -> Result<(), E>,
 ) -> Result<(), E> {
     let (name, key, order) = (table.name, table.key[0], table.key.join(", "));
-    let step = if LARGE_ROWS.contains(&name) { 20 } else { 5000 };
+    let long_column = LONG_COLUMNS.iter().find(|long| long.0 == name).map(|long| long.1);
     let as_text = |&(column, is_text): &(&str, bool)| {
         if is_text { column.to_owned() } else { format!("CAST({column} AS CHAR)") }
     };
@@ -66,10 +71,18 @@ pub fn dump<E: From<Error>>(
     };
     let mut after = None;
     loop {
+        let rest = [(">", &after), ("<=", &None)];
+        let step = match long_column {
+            Some(column) => {
+                let lengths = format!("CAST(OCTET_LENGTH({column}) AS CHAR)");
+                rows_that_fit(select(&lengths, rest, &format!(" LIMIT {LONG_ROWS_AT_A_TIME}"))?)
+            }
+            None => ROWS_AT_A_TIME,
+        };
         let boundary = select(
             &format!("CAST({key} AS CHAR)"),
-            [(">", &after), ("<=", &None)],
-            &format!(" LIMIT 1 OFFSET {step}"),
+            rest,
+            &format!(" LIMIT 1 OFFSET {}", step - 1),
         )?;
         let until = boundary.concat().pop().flatten();
         take(select(&columns, [(">", &after), ("<=", &until)], "")?)?;
@@ -78,6 +91,16 @@ pub fn dump<E: From<Error>>(
         }
         after = until;
     }
+}
+
+/// How many rows of these lengths to take: at least one.
+fn rows_that_fit(lengths: Vec<Row>) -> usize {
+    let mut bytes = 0;
+    let fits = |length: &String| {
+        bytes += length.parse().unwrap_or(0);
+        bytes <= BYTES_AT_A_TIME
+    };
+    lengths.concat().into_iter().flatten().take_while(fits).count().max(1)
 }
 
 /// Whether these are a table and columns that this version has.

@@ -3,7 +3,7 @@
 use diesel::prelude::*;
 
 use super::schema::users;
-use super::{Change, Connection, Result, choice, newest_id};
+use super::{Change, Connection, Result, choice};
 use crate::domain::line;
 use crate::domain::user::{Role, User, UserId};
 
@@ -60,7 +60,8 @@ pub fn insert(
         users::disabled.eq(false),
     );
     diesel::insert_into(users::table).values(row).execute(&mut **change)?;
-    let id = UserId(newest_id!(users, change)?);
+    // No other write can have come between.
+    let id = UserId(users::table.select(users::id).order(users::id.desc()).first(&mut **change)?);
     Ok(User { id, name: name.into(), role, email: email.into(), disabled: false })
 }
 

@@ -9,7 +9,7 @@ use ipnet::IpNet;
 use super::refusal::Refusal;
 
 const PRIVATE: &str = "127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 169.254.0.0/16 \
-    ::1/128 fc00::/7 fe80::/10";
+    100.64.0.0/10 ::1/128 fc00::/7 fe80::/10";
 
 /// As published at <https://www.cloudflare.com/ips/>.
 const CLOUDFLARE: &str = "173.245.48.0/20 103.21.244.0/22 103.22.200.0/22 103.31.4.0/22 \
@@ -100,4 +100,10 @@ impl FromStr for Networks {
         }
         Ok(Self(networks))
     }
+}
+
+/// Whether the host of a URL is this machine, so that what is sent to it crosses no network.
+pub fn is_loopback(host: &str) -> bool {
+    let host = host.trim_matches(['[', ']']);
+    host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }

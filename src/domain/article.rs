@@ -78,7 +78,7 @@ impl fmt::Display for Title {
 }
 
 /// Everything about an article but its text.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Article {
     pub id: ArticleId,
     pub kind: Kind,
@@ -102,6 +102,10 @@ pub struct Article {
     pub version: i32,
     /// Names the open editor that made the last save, which therefore cannot be saving over anyone.
     pub editor: String,
+    /// The length of its HTML, by which the memory for showing it is estimated.
+    pub html_bytes: usize,
+    /// Its slug was never typed, and it has never been more than a draft.
+    pub slug_follows: bool,
 }
 
 impl Article {
@@ -119,9 +123,11 @@ impl Article {
         self.published_at.unwrap_or(self.updated_at)
     }
 
-    /// Until it has a date, a slug that was never typed changes with the title.
+    /// Until it has been out, a slug that was never typed changes with the title. An undated draft has
+    /// never been out, whether or not it says so.
     pub fn slug_follows_title(&self) -> bool {
-        self.published_at.is_none() && self.slug == Slug::of(self.title.as_str())
+        (self.slug_follows || self.published_at.is_none())
+            && self.slug == Slug::of(self.title.as_str())
     }
 
     pub fn path(&self) -> String {
@@ -169,7 +175,15 @@ impl Manuscript {
 
     /// The date that it asks for, given the article's date so far.
     pub fn date(&self, before: Option<Timestamp>) -> Option<Timestamp> {
-        self.publish_at.unwrap_or(before)
+        match (self.publish_at, before) {
+            // The editor shows a date to the minute, and sending that back does not move it.
+            (Some(Some(typed)), Some(before))
+                if typed.as_second() == before.as_second().div_euclid(60) * 60 =>
+            {
+                Some(before)
+            }
+            (typed, before) => typed.unwrap_or(before),
+        }
     }
 
     /// The status and date that saving this gives an article which so far had the date `before`.
@@ -206,7 +220,7 @@ pub struct Writing {
 }
 
 /// What the renderer makes of an article's body.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rendering {
     pub html: Html,
     /// Links to the headings; empty when there are too few to need them.

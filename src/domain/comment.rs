@@ -13,6 +13,8 @@ use super::refusal::Refusal;
 use super::user::UserId;
 
 pub const MAX_LENGTH: usize = 10_000;
+/// Longer HTML than this is replaced by the comment as it was typed.
+pub const MAX_HTML_BYTES: usize = 50_000;
 pub const MAX_NAME_LENGTH: usize = 60;
 pub const PER_MINUTE: u32 = 5;
 /// With more links than this, even a known guest's comment waits.

@@ -18,6 +18,7 @@ pub struct Contents {
     newest: Shelf,
     by_tag: BTreeMap<String, Shelf>,
     pages: BTreeMap<ArticleId, Arc<Article>>,
+    longest_html: usize,
 }
 
 /// Articles, newest first.
@@ -60,6 +61,7 @@ impl Contents {
                 self.by_tag.entry(key.clone()).or_default().push(article.clone());
                 touched.insert(key);
             }
+            self.longest_html = self.longest_html.max(article.html_bytes);
             self.newest.push(article.clone());
             self.by_id.insert(article.id, article);
         }
@@ -78,6 +80,11 @@ impl Contents {
 
     pub fn article_or_page(&self, id: ArticleId) -> Option<&Arc<Article>> {
         self.by_id.get(&id).or(self.pages.get(&id))
+    }
+
+    /// At least the bytes of the longest article's HTML.
+    pub fn longest_html(&self) -> usize {
+        self.longest_html
     }
 
     pub fn newest(&self) -> &[Arc<Article>] {

@@ -4,11 +4,15 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::LazyLock;
 
-use ammonia::{Builder, UrlRelative};
-use regex::Regex;
+use ammonia::Builder;
+use regex::{Captures, Regex};
 use url::Url;
 
-use super::embed;
+use super::{embed, image};
+
+/// Stored with all HTML. Raise it when the renderer or the sanitiser changes what it makes of a text,
+/// and servers will render every article and comment again.
+pub const RENDERER_VERSION: i32 = 1;
 
 /// Ids that the page around an article uses, and that its text therefore may not.
 pub const RESERVED_IDS: [&str; 9] = [
@@ -29,6 +33,10 @@ const MATHML_ATTRIBUTES: &str = "accent accentunder columnspan depth display dis
     height largeop linethickness lspace mathcolor mathvariant maxsize minsize movablelimits rowspan \
     rspace scriptlevel stretchy symmetric voffset width";
 
+/// A tag as the renderer and the sanitiser write it, with its name.
+static TAG: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"</?(\w+)(?:[^>"]|"[^"]*")*>"#).expect("a valid pattern"));
+
 /// HTML that can do a reader no harm.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Html(String);
@@ -36,11 +44,7 @@ pub struct Html(String);
 impl Html {
     /// Keeps what an article may have.
     pub fn sanitise(raw: &str) -> Self {
-        static RULES: LazyLock<Builder> = LazyLock::new(|| {
-            let mut rules = article_rules();
-            rules.attribute_filter(vet);
-            rules
-        });
+        static RULES: LazyLock<Builder> = LazyLock::new(article_rules);
         Self(RULES.clean(raw).to_string())
     }
 
@@ -63,11 +67,24 @@ impl Html {
         Self(html)
     }
 
-    /// The same, fit to be read away from the page at `base`, as in a feed.
-    pub fn with_absolute_links(&self, base: Url) -> Self {
-        let mut rules = article_rules();
-        rules.rm_tag_attributes("img", ["srcset", "sizes"]).attribute_filter(vet);
-        Self(rules.url_relative(UrlRelative::RewriteWithBase(base)).clean(&self.0).to_string())
+    /// The same, fit to be read away from the page at `base`, as in a feed: addresses are absolute, and
+    /// an uploaded image is its copy for sharing.
+    pub fn for_elsewhere(&self, base: &Url) -> Self {
+        static ATTRIBUTE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#" ([\w-]+)="([^"]*)""#).expect("a valid pattern"));
+        let absolute = |attribute: &Captures| match attribute.extract() {
+            (_, ["srcset" | "sizes", _]) => String::new(),
+            (_, [name @ ("href" | "src" | "poster" | "cite"), value])
+                if Url::parse(value).is_err() =>
+            {
+                let address = if name == "src" { &image::for_sharing(value) } else { value };
+                // The value is escaped already, and joining adds no quote that could end it.
+                base.join(address).map_or(String::new(), |url| format!(" {name}=\"{url}\""))
+            }
+            (whole, _) => whole.to_owned(),
+        };
+        let in_tag = |tag: &Captures| ATTRIBUTE.replace_all(&tag[0], absolute).into_owned();
+        Self(TAG.replace_all(&self.0, in_tag).into_owned())
     }
 
     pub fn as_str(&self) -> &str {
@@ -91,13 +108,11 @@ impl fmt::Display for Html {
 
 /// The words of HTML that was written by the renderer or the sanitiser, on one line.
 pub fn text_of(html: &str) -> String {
-    static TAG: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"</?(\w+)(?:[^>"]|"[^"]*")*>"#).expect("a valid pattern"));
     const PARTS_WORDS: [&str; 12] =
         ["br", "p", "div", "li", "td", "th", "dt", "dd", "h2", "h3", "figcaption", "summary"];
     let text = TAG.replace_all(
         html,
-        |tag: &regex::Captures| {
+        |tag: &Captures| {
             if PARTS_WORDS.contains(&&tag[1]) { " " } else { "" }
         },
     );
@@ -123,7 +138,8 @@ fn article_rules() -> Builder<'static> {
         .add_tag_attributes("source", ["src", "srcset", "type", "media"])
         .add_tag_attributes("audio", ["src", "loop"])
         .add_tag_attributes("video", ["src", "poster", "loop", "muted", "width", "height"])
-        .link_rel(None);
+        .link_rel(None)
+        .attribute_filter(vet);
     for tag in ["p", "div", "h1", "h2", "h3", "h4"] {
         rules.add_tag_attributes(tag, ["align"]);
     }

@@ -5,6 +5,8 @@ use std::fmt;
 
 pub const MAX_MIB: usize = 25;
 pub const MAX_MEGAPIXELS: u64 = 100;
+/// For the kinds of file that cannot be decoded a row at a time.
+pub const MAX_DECODED_MIB: usize = 152;
 
 /// The widths of the copies: a phone, the text column, and the column on a dense screen.
 const WIDTHS: [u32; 3] = [480, 800, 1600];
@@ -50,6 +52,13 @@ impl Image {
         let files = self.copies().chain([(self.width, self.to_string())]);
         files.map(|(width, file)| format!("/media/{file} {width}w")).collect::<Vec<_>>().join(", ")
     }
+}
+
+/// The address to give feed readers and link previews, which take no `srcset`: an upload's widest copy.
+pub fn for_sharing(address: &str) -> String {
+    let widest = WIDTHS[WIDTHS.len() - 1];
+    let copy = Image::at(address).and_then(|image| image.copies().find(|copy| copy.0 == widest));
+    copy.map_or(address.to_owned(), |(_, name)| format!("/media/{name}"))
 }
 
 impl fmt::Display for Image {

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 /// An article keeps this many; the oldest go first.
-pub const KEPT: i64 = 100;
+pub const KEPT: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Revision {
@@ -12,6 +12,10 @@ pub struct Revision {
     pub saved_at: Timestamp,
     /// The editor saved it by itself.
     pub automatic: bool,
+    /// Names the open editor that saved it, which alone may merge it into a later one.
+    pub editor: String,
+    /// Which of that editor's saves it was.
+    pub sequence: i32,
 }
 
 /// What a revision holds, just as it stood in the editor.

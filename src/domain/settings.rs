@@ -122,9 +122,19 @@ impl Settings {
     }
 
     pub fn set(&mut self, setting: Setting, typed: &str) -> Result<(), Refusal> {
+        self.set_labelled(setting, setting.name(), typed)
+    }
+
+    /// A refusal that names the setting calls it by `label`.
+    pub fn set_labelled(
+        &mut self,
+        setting: Setting,
+        label: &str,
+        typed: &str,
+    ) -> Result<(), Refusal> {
         Refusal::if_longer(typed, MAX_LENGTH, |t| t.setting_too_long)?;
         let typed = &line::with_plain_line_ends(typed.trim());
-        let number = |range| whole_number(setting, typed, range);
+        let number = |range| whole_number(label, typed, range);
         match setting {
             Setting::Title => self.title = super::article::Title::parse(typed)?.to_string(),
             Setting::Description => self.description = line::tidy(typed),

@@ -35,6 +35,10 @@ impl User {
         self.role == Role::Admin
     }
 
+    pub fn is_called(&self, name: &str) -> bool {
+        line::fold(&self.name) == line::fold(&line::tidy(name))
+    }
+
     pub fn may_change(&self, article: &Article) -> bool {
         self.is_admin() || article.author == self.id
     }
@@ -57,7 +61,10 @@ pub fn parse_name(typed: &str) -> Result<String, Refusal> {
 pub fn parse_email(typed: &str) -> Result<String, Refusal> {
     let email = typed.trim();
     let plain = |part: &str| {
-        !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || ".+-_'=".contains(c))
+        let is_word = |word: &str| {
+            !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "+-_'=".contains(c))
+        };
+        part.split('.').all(is_word)
     };
     let valid = email.split_once('@').is_some_and(|(user, host)| plain(user) && plain(host));
     if email.is_empty() || (valid && email.len() <= MAX_EMAIL_LENGTH) {

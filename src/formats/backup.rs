@@ -11,7 +11,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 const MANIFEST: &str = "hotpress.json";
 /// Comes last, so a file that has it is whole.
 const END: &str = "end";
@@ -22,19 +22,18 @@ pub type Row = Vec<Option<String>>;
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
-    format: u32,
+    pub format: u32,
     /// The latest day that the site had begun.
     pub day: i32,
     /// The site's change counter, which the rows' stamps come from.
     pub changes: i64,
+    /// The highest ids ever given. Backups from before schema 0003 have none.
+    #[serde(default)]
+    pub last_article: i32,
+    #[serde(default)]
+    pub last_comment: i32,
     /// Each table's columns, in the order of its rows' values.
     pub tables: BTreeMap<String, Vec<String>>,
-}
-
-impl Manifest {
-    pub fn new(day: i32, changes: i64, tables: BTreeMap<String, Vec<String>>) -> Self {
-        Self { format: FORMAT, day, changes, tables }
-    }
 }
 
 pub struct Writer<W: Write> {

@@ -9,6 +9,9 @@ use lettre::message::Mailbox;
 use lettre::message::header::ContentType;
 use lettre::{Message, SmtpTransport, Transport};
 use percent_encoding::percent_decode_str;
+use url::Url;
+
+use crate::domain::address::is_loopback;
 
 /// A flood of comments beyond this goes unannounced; the comments themselves are kept.
 const QUEUE_LENGTH: usize = 200;
@@ -39,13 +42,13 @@ impl Mailer {
     fn transport(url: &str) -> anyhow::Result<SmtpTransport> {
         const FORM: &str = "SMTP_URL must look like smtps://user:password@host, \
             smtp://user:password@host:587?tls=required or smtp://localhost:25";
-        Ok(SmtpTransport::from_url(url).context(FORM)?.timeout(Some(REPLY_LIMIT)).build())
+        let url = protected(Url::parse(url).context(FORM)?);
+        Ok(SmtpTransport::from_url(url.as_str()).context(FORM)?.timeout(Some(REPLY_LIMIT)).build())
     }
 
     pub fn open(url: &str) -> anyhow::Result<Self> {
         let transport = Self::transport(url)?;
-        let login =
-            percent_decode_str(url::Url::parse(url)?.username()).decode_utf8()?.into_owned();
+        let login = percent_decode_str(Url::parse(url)?.username()).decode_utf8()?.into_owned();
         let (queue, letters) = sync_channel(QUEUE_LENGTH);
         thread::Builder::new()
             .name("mail".into())
@@ -63,6 +66,20 @@ impl Mailer {
             tracing::warn!("too much mail is waiting, so a letter was dropped");
         }
     }
+}
+
+/// A password never crosses a network unencrypted, whatever the URL asks for.
+fn protected(mut url: Url) -> Url {
+    let crosses_network = !is_loopback(url.host_str().unwrap_or_default());
+    if url.scheme() == "smtp" && url.password().is_some() && crosses_network {
+        let has_tls_option = url.query_pairs().any(|(name, _)| name == "tls");
+        // The option also changes the usual port, from 25 to 587.
+        if url.port().is_none() && !has_tls_option {
+            url.set_port(Some(25)).expect("it has a host");
+        }
+        url.set_query(Some("tls=required"));
+    }
+    url
 }
 
 fn deliver_all(transport: &SmtpTransport, letters: Receiver<Letter>) {

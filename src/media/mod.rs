@@ -1,18 +1,25 @@
 //! Uploaded files, in a folder that nodes share. A file is named by its content and never changes.
 
-mod picture;
+mod decode;
+mod encode;
+mod metadata;
+mod rows;
+mod upload;
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::domain::image::{Image, MAX_MIB};
+pub use self::upload::Upload;
+use crate::domain::image::Image;
 use crate::domain::refusal::Refusal;
 use crate::domain::slug::{self, Slug};
+use crate::system::spool::Spool;
+use crate::system::temporary;
+use tempfile::NamedTempFile;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -22,16 +29,29 @@ pub enum Error {
     Disk(#[from] io::Error),
 }
 
+/// Whatever a decoder says, the person is told the same.
+fn unreadable<Cause>(_: Cause) -> Error {
+    Refusal::new(|t| t.not_an_image).into()
+}
+
+fn digest(content: impl Read) -> io::Result<[u8; 32]> {
+    let (mut digest, mut reader) = (Sha256::new(), BufReader::with_capacity(64 << 10, content));
+    while let piece @ [_, ..] = reader.fill_buf()? {
+        digest.update(piece);
+        let length = piece.len();
+        reader.consume(length);
+    }
+    Ok(digest.finalize().into())
+}
+
 pub struct Media {
     folder: PathBuf,
-    /// A decoded image can take hundreds of megabytes, so there is one at a time.
-    turn: Mutex<()>,
 }
 
 impl Media {
     pub fn open(folder: PathBuf) -> io::Result<Self> {
         fs::create_dir_all(&folder)?;
-        Ok(Self { folder, turn: Mutex::new(()) })
+        Ok(Self { folder })
     }
 
     pub fn folder(&self) -> &Path {
@@ -39,11 +59,10 @@ impl Media {
     }
 
     /// Stores an image and its narrower copies.
-    pub fn add_image(&self, bytes: &[u8]) -> Result<Image, Error> {
-        let _turn = self.turn.lock();
-        let (image, files) = picture::prepare(bytes)?;
-        for (name, bytes) in files {
-            self.store(Path::new(&name), &mut &bytes[..])?;
+    pub fn add_image(&self, upload: &Upload) -> Result<Image, Error> {
+        let (image, files) = upload.prepare(&self.folder)?;
+        for (name, file) in files {
+            self.keep(file, Path::new(&name))?;
         }
         Ok(image)
     }
@@ -51,23 +70,16 @@ impl Media {
     /// Stores any file that an import brings, and returns its address. An image is treated as an
     /// upload is, and anything else is copied.
     pub fn add_file(&self, source: &Path) -> Result<String, Error> {
-        if source.metadata()?.len() <= (MAX_MIB as u64) << 20 {
-            match self.add_image(&fs::read(source)?) {
-                Err(Error::Refused(_)) => {}
-                stored => return Ok(stored?.path()),
-            }
-        }
-        let (mut digest, mut reader) = (Sha256::new(), BufReader::new(File::open(source)?));
-        while let piece @ [_, ..] = reader.fill_buf()? {
-            digest.update(piece);
-            let length = piece.len();
-            reader.consume(length);
+        let upload = Upload::inspect(Spool::try_from(File::open(source)?)?);
+        match upload.and_then(|upload| self.add_image(&upload)) {
+            Err(Error::Refused(_)) => {}
+            stored => return Ok(stored?.path()),
         }
         let [stem, extension] = [source.file_stem(), source.extension()]
             .map(|part| Slug::of(&part.unwrap_or_default().to_string_lossy()));
         let name = format!(
             "{}-{}.{}",
-            hex::encode(&digest.finalize()[..8]),
+            hex::encode(&digest(File::open(source)?)?[..8]),
             stem.as_str(),
             extension.as_str()
         );
@@ -77,16 +89,16 @@ impl Media {
 
     /// The file appears whole or not at all.
     pub fn store(&self, name: &Path, content: &mut dyn Read) -> Result<(), Error> {
-        let (hidden, path) =
-            (self.folder.join(format!(".{:x}", rand::random::<u64>())), self.folder.join(name));
-        let mut write = || {
-            let mut file = File::create(&hidden)?;
-            io::copy(content, &mut file)?;
-            file.sync_all()?;
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::rename(&hidden, &path)
-        };
-        Ok(write().inspect_err(|_| drop(fs::remove_file(&hidden)))?)
+        let mut file = temporary::create_in(&self.folder, temporary::SHARED)?;
+        io::copy(content, &mut file)?;
+        Ok(self.keep(file, name)?)
+    }
+
+    fn keep(&self, file: NamedTempFile, name: &Path) -> io::Result<()> {
+        let path = self.folder.join(name);
+        file.as_file().sync_all()?;
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        Ok(file.persist(path).map(drop)?)
     }
 
     /// Every file's path within the folder.

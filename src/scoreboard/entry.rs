@@ -8,8 +8,11 @@ use crate::domain::trending::Weights;
 pub struct Entry {
     pub listed: bool,
     pub off_boards: bool,
-    /// It never goes down, or a cached page would pass for newer than its successor.
-    pub discussed: i64,
+    /// Goes up when its comments change. It never goes down, or a cached page would pass for newer
+    /// than its successor.
+    pub discussion_stamp: i64,
+    /// The change that last touched its comments.
+    discussed: i64,
     pub ledger: Counts,
     /// This node's clicks that `ledger` does not include.
     pub uncommitted: i64,
@@ -59,8 +62,11 @@ impl Entry {
 
     /// Its uncommitted clicks stay, to be taken off when their batch lands.
     pub fn forget(&mut self) {
-        *self =
-            Self { uncommitted: self.uncommitted, discussed: self.discussed, ..Self::default() };
+        *self = Self {
+            uncommitted: self.uncommitted,
+            discussion_stamp: self.discussion_stamp,
+            ..Self::default()
+        };
     }
 
     /// These hits of today's are in the ledger now.
@@ -73,7 +79,8 @@ impl Entry {
 
     pub fn restate(&mut self, standing: &Standing, weights: &Weights, today: Day) {
         self.ledger = standing.counts;
-        self.discussed = self.discussed.max(standing.discussed);
+        self.discussion_stamp += i64::from(self.discussed != standing.discussed);
+        self.discussed = standing.discussed;
         self.today_clicks = standing.today.clicks;
         self.points = weights.points(&standing.today);
         if let Some(past) = standing.past {

@@ -93,9 +93,14 @@ impl Scoreboard {
         self.state.lock().entries.get(&id).map(Entry::counts).unwrap_or_default()
     }
 
-    /// The change that last touched the article's comments, if the article is listed.
-    pub fn discussed(&self, id: ArticleId) -> Option<i64> {
-        self.state.lock().entries.get(&id).filter(|entry| entry.listed).map(|entry| entry.discussed)
+    /// Goes up when the article's comments change. `None` unless the article is listed.
+    pub fn discussion_stamp(&self, id: ArticleId) -> Option<i64> {
+        self.state
+            .lock()
+            .entries
+            .get(&id)
+            .filter(|entry| entry.listed)
+            .map(|entry| entry.discussion_stamp)
     }
 
     pub fn today(&self, now: Timestamp) -> Day {
@@ -108,9 +113,15 @@ impl Scoreboard {
         (state.today(now), state.readers.source(address))
     }
 
-    /// The batch to commit next. It stays the same until [`News::batch`] says that it has landed.
-    pub fn seal(&self) -> Option<Arc<Batch>> {
-        self.state.lock().outbox.seal()
+    /// The batch to commit next, of the articles that are `chosen`. It stays the same until
+    /// [`News::batch`] says that it has landed, or it is reopened.
+    pub fn seal(&self, chosen: impl Fn(ArticleId) -> bool) -> Option<Arc<Batch>> {
+        self.state.lock().outbox.seal(chosen)
+    }
+
+    /// Takes back the sealed batch, which must be known not to have landed.
+    pub fn reopen(&self) {
+        self.state.lock().outbox.reopen();
     }
 
     pub fn hits(&self) -> Sums {
@@ -131,7 +142,8 @@ impl Scoreboard {
 
 impl State {
     fn today(&mut self, now: Timestamp) -> Day {
-        if now >= self.midnight {
+        // A day ends within a few more days, unless the clock has gone back since it began.
+        if now >= self.midnight || now.as_second() < self.midnight.as_second() - 4 * 86_400 {
             self.turn_day(now, self.today);
         }
         self.today

@@ -31,17 +31,31 @@ impl Outbox {
         *tally.sums.hits_mut(verdict) += 1;
         tally.sums.readers += i64::from(new_reader);
         if let (Verdict::Counted, Some(host)) = (verdict, referrer) {
-            refer(&mut tally.referrers, host);
+            refer(&mut tally.referrers, host, 1);
         }
     }
 
-    pub fn seal(&mut self) -> Option<Arc<Batch>> {
-        if self.sealed.is_none() && !self.open.is_empty() {
-            self.last_number += 1;
-            let tallies = self.open.drain().map(|((day, id), tally)| (day, id, tally)).collect();
-            self.sealed = Some(Arc::new(Batch { number: self.last_number, tallies }));
+    pub fn seal(&mut self, chosen: impl Fn(ArticleId) -> bool) -> Option<Arc<Batch>> {
+        if self.sealed.is_none() {
+            let taken = self.open.extract_if(|&(_, id), _| chosen(id));
+            let tallies: Vec<_> = taken.map(|((day, id), tally)| (day, id, tally)).collect();
+            if !tallies.is_empty() {
+                self.last_number += 1;
+                self.sealed = Some(Arc::new(Batch { number: self.last_number, tallies }));
+            }
         }
         self.sealed.clone()
+    }
+
+    pub fn reopen(&mut self) {
+        for (day, id, tally) in self.sealed.take().iter().flat_map(|batch| &batch.tallies) {
+            let open = self.open.entry((*day, *id)).or_default();
+            open.sums += tally.sums;
+            tally
+                .referrers
+                .iter()
+                .for_each(|(host, clicks)| refer(&mut open.referrers, host, *clicks));
+        }
     }
 
     pub fn has_sealed_only(&self, day: Day) -> bool {
@@ -54,11 +68,11 @@ impl Outbox {
     }
 }
 
-fn refer(hosts: &mut Vec<(String, i64)>, host: &str) {
+fn refer(hosts: &mut Vec<(String, i64)>, host: &str, more: i64) {
     let full = hosts.len() >= HOSTS_PER_DAY;
     match hosts.iter_mut().find(|(known, _)| known == host) {
-        Some((_, clicks)) => *clicks += 1,
-        None if full && host != OTHERS => refer(hosts, OTHERS),
-        None => hosts.push((host.to_owned(), 1)),
+        Some((_, clicks)) => *clicks += more,
+        None if full && host != OTHERS => refer(hosts, OTHERS, more),
+        None => hosts.push((host.to_owned(), more)),
     }
 }

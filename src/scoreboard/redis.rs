@@ -20,6 +20,8 @@ const CONNECT_LIMIT: Duration = Duration::from_secs(2);
 const REPLY_LIMIT: Duration = Duration::from_millis(500);
 const REBUILD_PER_MEMBER: Duration = Duration::from_micros(15);
 const REBUILD_INTERVAL: Duration = Duration::from_secs(60);
+/// With nothing to send, Redis is checked less and less often, down to this. Hosts charge by the command.
+const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 const MEMBERS_PER_COMMAND: usize = 5000;
 /// Under a millisecond of Redis's work.
 const MEMBERS_PER_STEP: usize = 256;
@@ -28,8 +30,8 @@ const LEISURE: Duration = Duration::from_millis(80);
 
 pub struct Redis {
     client: Client,
-    /// What every key starts with. The braces keep them all on one shard of a cluster.
-    prefix: String,
+    /// The site's code, which is in every key.
+    site: Mutex<String>,
     link: Mutex<Option<Link>>,
     /// Why there is no link, once that has been logged.
     trouble: Mutex<Option<String>>,
@@ -39,6 +41,9 @@ struct Link {
     connection: Connection,
     /// `None` until a rebuild, which every new link starts with.
     rebuilt: Option<Instant>,
+    /// When there was last anything to send, and when Redis was last asked anything.
+    sent: Instant,
+    asked: Instant,
     trending: Vec<Place>,
 }
 
@@ -76,7 +81,7 @@ impl Redis {
         }
         let redis = Self {
             client: Client::open(without_greeting(url).context(FORM)?)?,
-            prefix: format!("hotpress:{{{site}}}"),
+            site: Mutex::new(site.into()),
             link: Mutex::default(),
             trouble: Mutex::default(),
         };
@@ -113,6 +118,27 @@ impl Redis {
         }
     }
 
+    /// Moves to the keys of a site that has a new code, and has them rebuilt.
+    pub fn move_to(&self, site: &str) {
+        let mut link = self.link.lock();
+        if *self.site.lock() == site {
+            return;
+        }
+        if let Some(link) = link.as_mut() {
+            self.forget();
+            link.rebuilt = None;
+        }
+        *self.site.lock() = site.into();
+    }
+
+    /// Whether it is time to check, with nothing to send, that Redis still holds what it should.
+    pub fn is_due_a_check(&self) -> bool {
+        self.link.lock().as_ref().is_some_and(|link| {
+            let silence = (link.sent.elapsed() / 2).min(LONGEST_SILENCE);
+            link.rebuilt.is_none() || link.asked.elapsed() >= silence
+        })
+    }
+
     /// Tries once to get a lost link back. It holds no lock meanwhile, so commits do not wait for it.
     pub fn reconnect(&self) {
         if self.link.lock().is_none() {
@@ -130,7 +156,10 @@ impl Redis {
     pub fn exchange(&self, scoreboard: &Scoreboard) {
         let mut slot = self.link.lock();
         let Some(link) = slot.as_mut() else { return };
-        let fresh = link.rebuilt.is_some_and(|at| at.elapsed() < REBUILD_INTERVAL);
+        link.asked = Instant::now();
+        // If nothing has been sent since the last rebuild, nothing can have drifted.
+        let fresh =
+            link.rebuilt.is_some_and(|at| at.elapsed() < REBUILD_INTERVAL || at >= link.sent);
         let updated = if fresh { self.update(link, scoreboard) } else { Ok(false) };
         match updated.and_then(|built| if built { Ok(()) } else { self.rebuild(link, scoreboard) })
         {
@@ -147,6 +176,10 @@ impl Redis {
     /// Returns whether Redis still holds what a rebuild put there. If not, its counts mean nothing.
     fn update(&self, link: &mut Link, scoreboard: &Scoreboard) -> RedisResult<bool> {
         let (clicks, update) = (self.key("clicks"), scoreboard.take_update());
+        if !update.increments.is_empty() || !update.floors.is_empty() || !update.removals.is_empty()
+        {
+            link.sent = Instant::now();
+        }
         let hurry_at = Instant::now() + LEISURE;
         let live = link.send_in_steps(&update.increments, hurry_at, |commands, increments| {
             for &(id, more) in increments {
@@ -168,10 +201,12 @@ impl Redis {
         }
         commands
             .zrevrange_withscores(&clicks, 0, RANKING_LENGTH as isize - 1)
-            .exists(self.key("built"));
-        let (top, built): (Vec<(String, f64)>, bool) = commands.query(&mut link.connection)?;
+            .cmd("EXISTS")
+            .arg(&[self.key("built"), self.key("trending")]);
+        let (top, keys): (Vec<(String, f64)>, usize) = commands.query(&mut link.connection)?;
         // Eviction takes one key and leaves the others, so the leader's count is checked too.
-        let built = built && top.first().map_or(0, |leader| leader.1 as i64) >= update.leader;
+        let has_leader = top.first().map_or(0, |leader| leader.1 as i64) >= update.leader;
+        let built = has_leader && keys > usize::from(!link.trending.is_empty());
 
         if built {
             let own =
@@ -210,7 +245,8 @@ impl Redis {
         connection.set_write_timeout(Some(REPLY_LIMIT))?;
         // Unlike a PING, this also shows whether an ACL user may use our keys.
         cmd("EXISTS").arg(self.key("built")).exec(&mut connection)?;
-        Ok(Link { connection, rebuilt: None, trending: Vec::new() })
+        let now = Instant::now();
+        Ok(Link { connection, rebuilt: None, sent: now, asked: now, trending: Vec::new() })
     }
 
     fn report(&self, error: &RedisError) {
@@ -219,8 +255,9 @@ impl Redis {
         }
     }
 
+    /// The braces keep a site's keys on one shard of a cluster.
     fn key(&self, name: &str) -> String {
-        format!("{}:{name}", self.prefix)
+        format!("hotpress:{{{}}}:{name}", self.site.lock())
     }
 }
 

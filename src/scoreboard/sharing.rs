@@ -35,12 +35,17 @@ pub(super) struct Update {
 }
 
 impl Scoreboard {
-    /// Waits for a click that Redis does not have, for at most `limit`.
-    pub fn await_click(&self, limit: Duration) {
+    /// Waits for a click that Redis does not have, for at most `limit`. Returns whether there is
+    /// anything to tell it.
+    pub fn await_news(&self, limit: Duration) -> bool {
         let mut state = self.state.lock();
         if state.unshared.as_ref().is_none_or(|unshared| unshared.clicks.is_empty()) {
             self.clicked.wait_for(&mut state, limit);
         }
+        state
+            .unshared
+            .as_ref()
+            .is_none_or(|news| !news.clicks.is_empty() || !news.changed.is_empty())
     }
 
     /// Forgets what Redis said and what it was to be told, and returns what it should hold instead.

@@ -8,6 +8,7 @@ mod words;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use parking_lot::RwLock;
 use tantivy::collector::TopDocs;
 use tantivy::schema::{
     FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions, Value,
@@ -17,13 +18,14 @@ use tantivy::{
     TantivyError, Term, doc,
 };
 
+use self::excerpt::{Marked, Marker};
 use crate::domain::article::{Article, ArticleId};
 use crate::domain::paging::Paging;
 use crate::domain::tag::Tag;
 
 /// Change the number when words are cut differently: an index of another schema is rebuilt.
 const TOKENIZER: &str = "words-1";
-const WRITER_BYTES: usize = 24 << 20;
+pub const WRITER_BYTES: usize = 24 << 20;
 const MAX_RESULTS: usize = 200;
 
 #[derive(Clone, Copy)]
@@ -36,14 +38,14 @@ struct Fields {
 
 pub struct Search {
     folder: PathBuf,
-    reader: IndexReader,
+    reader: RwLock<IndexReader>,
     fields: Fields,
 }
 
-/// A page of results, best first, each with its text.
+/// A page of results, best first, each with its excerpt.
 pub struct Found {
     pub paging: Paging,
-    pub articles: Vec<(ArticleId, String)>,
+    pub articles: Vec<(ArticleId, Marked)>,
 }
 
 impl Search {
@@ -53,6 +55,15 @@ impl Search {
             fs::remove_dir_all(folder)?;
             Self::open_as_it_is(folder)
         })
+    }
+
+    /// Opens the index afresh after a failure. If it is damaged, an empty one takes its place.
+    pub fn reopen(&self) -> Result<()> {
+        if Self::verify(&self.folder).is_err() {
+            fs::remove_dir_all(&self.folder)?;
+        }
+        *self.reader.write() = Self::open(&self.folder)?.reader.into_inner();
+        Ok(())
     }
 
     /// Checks the files of an index that a server may have open, and returns how many articles it has.
@@ -82,14 +93,16 @@ impl Search {
             text: schema.add_text_field("text", text.set_stored()),
         };
         let index = index_in(folder, schema.build())?;
-        let reader = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
+        // A block of stored texts is as long as its longest article, so none is cached.
+        let reader = index.reader_builder().doc_store_cache_num_blocks(0);
+        let reader = RwLock::new(reader.reload_policy(ReloadPolicy::Manual).try_into()?);
         Ok(Self { folder: folder.into(), reader, fields })
     }
 
     /// The label of the last update, which says how far the index has followed SQL. An index that has
     /// been removed meanwhile, as a repair does with a damaged one, begins again with none.
     pub fn label(&self) -> Result<String> {
-        let index = index_in(&self.folder, self.reader.searcher().schema().clone())?;
+        let index = index_in(&self.folder, self.reader.read().searcher().schema().clone())?;
         Ok(index.load_metas()?.payload.unwrap_or_default())
     }
 
@@ -104,11 +117,12 @@ impl Search {
     pub fn find(
         &self,
         typed: &str,
+        marker: &Marker,
         page: usize,
         size: usize,
         shown: impl Fn(ArticleId) -> bool,
     ) -> Result<Found> {
-        let searcher = self.reader.searcher();
+        let searcher = self.reader.read().searcher();
         let best = TopDocs::with_limit(MAX_RESULTS).order_by_score();
         let best: Vec<(f32, DocAddress)> =
             searcher.search(&query::build(typed, self.fields), &best)?;
@@ -122,14 +136,14 @@ impl Search {
         hits.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
 
         let paging = Paging::nearest(page, size, hits.len());
-        let with_text = |&(_, id, at): &(f32, ArticleId, DocAddress)| {
+        let with_excerpt = |&(_, id, at): &(f32, ArticleId, DocAddress)| {
             let document: TantivyDocument = searcher.doc(at)?;
             let text = document.get_first(self.fields.text).and_then(|value| value.as_str());
-            Ok((id, text.unwrap_or_default().to_owned()))
+            Ok((id, marker.excerpt(text.unwrap_or_default())))
         };
         Ok(Found {
             paging,
-            articles: hits[paging.range()].iter().map(with_text).collect::<Result<_>>()?,
+            articles: hits[paging.range()].iter().map(with_excerpt).collect::<Result<_>>()?,
         })
     }
 }
@@ -165,12 +179,17 @@ impl Update<'_> {
         self.writer.add_document(document).map(drop)
     }
 
+    /// Waits until what has been added is on the disk and no longer in memory.
+    pub fn drain(&mut self) -> Result<()> {
+        self.writer.prepare_commit().map(drop)
+    }
+
     pub fn commit(mut self, label: &str) -> Result<()> {
         let mut commit = self.writer.prepare_commit()?;
         commit.set_payload(label);
         commit.commit()?;
-        self.search.reader.reload()?;
+        self.search.reader.read().reload()?;
         self.writer.wait_merging_threads()?;
-        self.search.reader.reload()
+        self.search.reader.read().reload()
     }
 }

@@ -4,6 +4,7 @@
 //! any run of characters, new words and names included.
 
 use std::iter;
+use std::ops::Range;
 
 use tantivy::tokenizer::{Token, TokenStream, Tokenizer};
 
@@ -28,16 +29,22 @@ pub fn fold(text: &str) -> String {
 pub fn runs(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     iter::from_fn(move || {
-        rest = &rest[rest.find(char::is_alphanumeric)?..];
-        let chinese = rest.starts_with(is_cjk);
-        let end = rest.find(|c: char| !c.is_alphanumeric() || is_cjk(c) != chinese);
-        let end = end.unwrap_or(rest.len());
-        // C, C++ and C# are three words.
-        let signs = ["++", "#"].iter().find(|signs| end == 1 && rest[end..].starts_with(**signs));
-        let (run, after) = rest.split_at(end + signs.map_or(0, |signs| signs.len()));
-        rest = after;
-        Some(if chinese { run } else { &run[..run.floor_char_boundary(MAX_WORD_BYTES)] })
+        let run;
+        (run, rest) = first_run(rest)?;
+        Some(run)
     })
+}
+
+/// The first run, and the text after it.
+fn first_run(text: &str) -> Option<(&str, &str)> {
+    let text = &text[text.find(char::is_alphanumeric)?..];
+    let chinese = text.starts_with(is_cjk);
+    let end = text.find(|c: char| !c.is_alphanumeric() || is_cjk(c) != chinese);
+    let end = end.unwrap_or(text.len());
+    // C, C++ and C# are three words.
+    let signs = ["++", "#"].iter().find(|signs| end == 1 && text[end..].starts_with(**signs));
+    let (run, after) = text.split_at(end + signs.map_or(0, |signs| signs.len()));
+    Some((if chinese { run } else { &run[..run.floor_char_boundary(MAX_WORD_BYTES)] }, after))
 }
 
 /// Every `width` neighbouring characters of a run.
@@ -49,10 +56,15 @@ pub fn windows(run: &str, width: usize) -> impl Iterator<Item = &str> {
 #[derive(Clone)]
 pub struct Words;
 
+/// Cuts a text as its terms are asked for, since all of a long one's would take many times its size.
 pub struct Stream {
     text: String,
-    /// Each term's start, length and position.
-    ranges: std::vec::IntoIter<(usize, usize, usize)>,
+    /// Where the next run is looked for.
+    rest: usize,
+    /// What is left of a run of Chinese.
+    chinese: Range<usize>,
+    /// The pair that starts with the character just given.
+    pair: Option<Range<usize>>,
     token: Token,
 }
 
@@ -60,35 +72,38 @@ impl Tokenizer for Words {
     type TokenStream<'a> = Stream;
 
     fn token_stream<'a>(&'a mut self, text: &'a str) -> Stream {
-        let text = fold(text);
-        let (mut ranges, mut position) = (Vec::new(), 0);
-        for run in runs(&text) {
-            let mut keep = |term: &str, position| {
-                ranges.push((term.as_ptr().addr() - text.as_ptr().addr(), term.len(), position))
-            };
-            if run.starts_with(is_cjk) {
-                let mut pairs = windows(run, 2);
-                for character in windows(run, 1) {
-                    [character]
-                        .into_iter()
-                        .chain(pairs.next())
-                        .for_each(|term| keep(term, position));
-                    position += 1;
-                }
-            } else {
-                keep(run, position);
-                position += 1;
-            }
+        Stream { text: fold(text), rest: 0, chinese: 0..0, pair: None, token: Token::default() }
+    }
+}
+
+impl Stream {
+    fn next_term(&mut self) -> Option<Range<usize>> {
+        if let Some(pair) = self.pair.take() {
+            return Some(pair);
         }
-        Stream { ranges: ranges.into_iter(), text, token: Token::default() }
+        // A new token's position is -1, so the first is 0.
+        self.token.position = self.token.position.wrapping_add(1);
+        if self.chinese.is_empty() {
+            let (run, after) = first_run(&self.text[self.rest..])?;
+            let start = run.as_ptr().addr() - self.text.as_ptr().addr();
+            self.rest = self.text.len() - after.len();
+            if !run.starts_with(is_cjk) {
+                return Some(start..start + run.len());
+            }
+            self.chinese = start..start + run.len();
+        }
+        let start = self.chinese.start;
+        let mut lengths = self.text[self.chinese.clone()].chars().map(char::len_utf8);
+        self.chinese.start += lengths.next()?;
+        self.pair = lengths.next().map(|second| start..self.chinese.start + second);
+        Some(start..self.chinese.start)
     }
 }
 
 impl TokenStream for Stream {
     fn advance(&mut self) -> bool {
-        let Some((start, length, position)) = self.ranges.next() else { return false };
-        self.text[start..start + length].clone_into(&mut self.token.text);
-        self.token.position = position;
+        let Some(term) = self.next_term() else { return false };
+        self.text[term].clone_into(&mut self.token.text);
         true
     }
 

@@ -1,12 +1,14 @@
 //! The built-in stylesheet and scripts, and the files in the media folder.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use actix_files::Files;
 use actix_web::dev::{HttpServiceFactory, Service};
 use actix_web::http::header::{self, HeaderValue};
 use actix_web::web::{self, Path};
 use include_dir::{Dir, include_dir};
+use regex::Regex;
 
 use super::page::{Document, Key, Policy};
 use super::visit::{Reply, Visit};
@@ -19,7 +21,14 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/static");
 fn text(name: &str, settings: &Settings) -> Option<Cow<'static, str>> {
     let text = FILES.get_file(name)?.contents_utf8()?;
     Some(if name == "site.css" {
-        format!("{text}{}\n", settings.stylesheet).into()
+        // An @import works only at the top of a sheet.
+        static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?im)^[ \t]*@import\b(?:"[^"]*"|'[^']*'|\([^)]*\)|[^;"'(])*;"#)
+                .expect("a valid pattern")
+        });
+        let imports: String =
+            IMPORT.find_iter(&settings.stylesheet).map(|rule| rule.as_str()).collect();
+        format!("{imports}{text}{}\n", IMPORT.replace_all(&settings.stylesheet, "")).into()
     } else {
         text.into()
     })
@@ -45,7 +54,7 @@ pub async fn serve(visit: Visit, name: Path<String>) -> Reply {
     let key = Key::Asset(name.clone(), versioned);
     let render = move |blog: &crate::blog::Blog| {
         let text = text(&name, &blog.settings()).ok_or(Error::NotFound)?.into_owned();
-        Ok(Document { text, media_type, policy })
+        Ok(Document::new(text, media_type, policy))
     };
     visit.show_cached(key, visit.blog().edited(), render).await
 }
@@ -61,10 +70,15 @@ pub fn media(folder: &std::path::Path) -> impl HttpServiceFactory + use<> {
                 let mut response = response.await?;
                 let headers = response.headers_mut();
                 headers.insert(header::CACHE_CONTROL, Policy::Immutable.header());
-                headers.insert(
-                    header::CONTENT_SECURITY_POLICY,
-                    HeaderValue::from_static("sandbox; script-src 'none'"),
-                );
+                // The browser's own player fetches the file again, which it may not from no origin.
+                let is_played = headers.get(header::CONTENT_TYPE).is_some_and(|kind| {
+                    [b"audio/", b"video/"].iter().any(|start| kind.as_bytes().starts_with(*start))
+                });
+                let policy = match is_played {
+                    true => "sandbox allow-same-origin; script-src 'none'",
+                    false => "sandbox; script-src 'none'",
+                };
+                headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy));
                 Ok(response)
             }
         },

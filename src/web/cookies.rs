@@ -5,7 +5,7 @@ use actix_web::cookie::{Cookie, SameSite};
 use actix_web::http::header;
 
 use super::visit::Visit;
-use crate::blog::{SIGN_IN_DAYS, Token};
+use crate::blog::{Activity, SIGN_IN_DAYS, Token};
 use crate::domain::article::ArticleId;
 use crate::domain::mark::Mark;
 
@@ -16,6 +16,7 @@ pub const SIGN_IN: Kind = Kind { name: "hotpress_sign_in", lifetime: Duration::d
 /// Lets a browser that has signed in before try again while strangers are guessing at the account.
 pub const FAMILIAR: Kind = Kind { name: "hotpress_familiar", lifetime: LONG };
 const GUEST: Kind = Kind { name: "hotpress_guest", lifetime: LONG };
+pub const NOTICE: Kind = Kind { name: "hotpress_notice", lifetime: Duration::minutes(1) };
 const RETURN: Kind = Kind { name: "hotpress_return", lifetime: Duration::minutes(1) };
 
 pub struct Kind {
@@ -59,12 +60,14 @@ impl Kind {
     }
 }
 
-/// `TOKEN.l7.b9`: the guest's token, and a copy of their latest marks, so that a cached page can show
-/// its buttons pressed without asking SQL. Each like or bookmark writes it afresh from SQL.
+/// `TOKEN.l7.b9.w7`: the guest's token, a copy of their latest marks, and where their comments waited.
+/// So a cached page can show its buttons pressed without asking SQL. Each like, bookmark or comment
+/// writes it afresh from SQL.
 pub struct Guest<'a>(&'a str);
 
 impl<'a> Guest<'a> {
     const MARKS_KEPT: usize = 150;
+    const WAITING_KEPT: usize = 20;
     /// Ends the list when older marks did not fit.
     const MORE: &'static str = ".more";
 
@@ -77,7 +80,15 @@ impl<'a> Guest<'a> {
     }
 
     pub fn has(&self, mark: Mark, id: ArticleId) -> bool {
-        let initial = &mark.name()[..1];
+        self.lists(&mark.name()[..1], id)
+    }
+
+    /// Whether a comment of theirs waited on this article when they last acted.
+    pub fn may_wait_on(&self, id: ArticleId) -> bool {
+        self.lists("w", id)
+    }
+
+    fn lists(&self, initial: &str, id: ArticleId) -> bool {
         self.0
             .split('.')
             .skip(1)
@@ -88,13 +99,21 @@ impl<'a> Guest<'a> {
         !self.0.ends_with(Self::MORE)
     }
 
-    pub fn cookie(visit: &Visit, token: &Token, marks: &[(Mark, ArticleId)]) -> Cookie<'static> {
+    pub fn cookie(
+        visit: &Visit,
+        token: &Token,
+        Activity { marks, waiting }: &Activity,
+    ) -> Cookie<'static> {
+        let waiting = waiting.iter().take(Self::WAITING_KEPT).map(|id| format!(".w{id}"));
         let items = marks
             .iter()
             .take(Self::MARKS_KEPT)
             .map(|(mark, id)| format!(".{}{id}", &mark.name()[..1]));
         let more = if marks.len() > Self::MARKS_KEPT { Self::MORE } else { "" };
-        GUEST.set(visit, format!("{}{}{more}", token.reveal(), items.collect::<String>()))
+        GUEST.set(
+            visit,
+            format!("{}{}{more}", token.reveal(), waiting.chain(items).collect::<String>()),
+        )
     }
 }
 

@@ -25,7 +25,11 @@ pub async fn find(visit: &Visit) -> Reply {
     let with_query =
         |path: &str| if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") };
     let address = with_query(path);
-    let moved = match visit.run(move |blog| blog.moved(&address)).await {
+    let moved = async {
+        visit.expect_sql()?;
+        visit.run(move |blog| blog.moved(&address)).await
+    };
+    let moved = match moved.await {
         // An id that is not published is that whether or not SQL can be asked.
         Err(_) if path.starts_with("/article/") => None,
         moved => moved?,

@@ -1,16 +1,14 @@
 //! The one place where a failure becomes a status and words.
 
-use actix_multipart::MultipartError;
-use actix_web::error::{PayloadError, UrlencodedError};
+use actix_web::error::QueryPayloadError;
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};
 use askama::Template;
 
+use super::forms::rescue;
 use super::frame::Frame;
 use super::visit::{Visit, see_other};
 use crate::blog::Error;
-use crate::domain::arrival::MAX_GIB;
-use crate::domain::article::MAX_BODY_MIB;
 use crate::domain::catalogue::Catalogue;
 use crate::domain::refusal::Refusal;
 use crate::domain::slug;
@@ -18,8 +16,8 @@ use crate::domain::slug;
 impl ResponseError for Error {
     fn status_code(&self) -> StatusCode {
         match self {
-            Self::NotFound => StatusCode::NOT_FOUND,
-            Self::SignInNeeded | Self::Forbidden => StatusCode::FORBIDDEN,
+            Self::NotFound | Self::Gone(_) => StatusCode::NOT_FOUND,
+            Self::SignInNeeded | Self::Forbidden | Self::Denied(_) => StatusCode::FORBIDDEN,
             Self::Refused(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Self::TooOften(_) => StatusCode::TOO_MANY_REQUESTS,
@@ -43,7 +41,11 @@ impl Problem {
             Error::NotFound => t.not_found.to_string(),
             Error::SignInNeeded => t.sign_in_needed.to_string(),
             Error::Forbidden => t.forbidden.to_string(),
-            Error::Refused(why) | Error::TooLarge(why) | Error::TooOften(why) => why.in_words(t),
+            Error::Gone(why)
+            | Error::Denied(why)
+            | Error::Refused(why)
+            | Error::TooLarge(why)
+            | Error::TooOften(why) => why.in_words(t),
             Error::Outdated(_) => t.outdated.to_string(),
             Error::Unavailable(_) => t.unavailable.to_string(),
             Error::Broken(_) => t.broken.to_string(),
@@ -64,6 +66,11 @@ struct ErrorPage {
 
 pub fn page(visit: &Visit, cause: &actix_web::Error) -> HttpResponse {
     let (request, error) = (&visit.request, cause.as_error::<Error>());
+    if let Some(Ok(form)) =
+        error.filter(|_| !visit.wants_fragment()).and_then(|error| rescue::page(visit, error))
+    {
+        return form;
+    }
     if matches!(error, Some(Error::SignInNeeded)) && !visit.wants_fragment() {
         let back = request.uri().path_and_query().filter(|_| request.method().is_safe());
         let query = back.map(|back| format!("?next={}", slug::encode(back.as_str())));
@@ -82,7 +89,11 @@ pub fn page(visit: &Visit, cause: &actix_web::Error) -> HttpResponse {
         );
         response.insert_header((header::CACHE_CONTROL, "no-store"));
         match visit.wants_fragment() {
-            true => response.content_type("text/plain; charset=utf-8").body(reason),
+            // The header tells our scripts that these words are ours, and not a proxy's.
+            true => response
+                .insert_header(("x-reason", "1"))
+                .content_type("text/plain; charset=utf-8")
+                .body(reason),
             false => response.json(serde_json::json!({ "error": reason })),
         }
     };
@@ -98,23 +109,10 @@ pub fn malformed(cause: impl std::fmt::Display) -> Error {
     Refusal::new(|t| t.malformed).with(cause).into()
 }
 
-pub fn bad_form(cause: UrlencodedError, from_editor: bool) -> Error {
+/// Without the words that actix puts before the cause, which mean nothing to a reader.
+pub fn bad_query(cause: QueryPayloadError) -> Error {
     match cause {
-        UrlencodedError::Overflow { .. } if from_editor => {
-            Error::TooLarge(Refusal::new(|t| t.body_too_long).with(MAX_BODY_MIB))
-        }
-        UrlencodedError::Overflow { limit, .. } => {
-            Error::TooLarge(Refusal::new(|t| t.form_too_large).with(limit >> 20))
-        }
+        QueryPayloadError::Deserialize(cause) => malformed(cause),
         cause => malformed(cause),
-    }
-}
-
-pub fn bad_upload(cause: &actix_web::Error) -> Error {
-    match cause.as_error() {
-        Some(MultipartError::Payload(PayloadError::Overflow)) => {
-            Error::TooLarge(Refusal::new(|t| t.import_too_large).with(MAX_GIB))
-        }
-        _ => malformed(cause),
     }
 }

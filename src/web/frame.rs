@@ -31,6 +31,8 @@ pub struct Frame {
     pub footer: Html,
     /// On staff pages only. Nothing that is cached has one.
     pub desk: Option<Desk>,
+    /// What the form that led here did. Nothing that is cached has one.
+    pub notice: Option<String>,
 }
 
 #[derive(Clone)]
@@ -60,6 +62,7 @@ impl Frame {
             footer: blog.footer(),
             settings,
             desk: None,
+            notice: None,
         }
     }
 
@@ -71,6 +74,11 @@ impl Frame {
     /// The place for staff's links, one of which edits the page's own article.
     pub fn staff_links(&self, article: Option<&Article>) -> Hole {
         Hole::StaffLinks(article.map_or(ArticleId(0), |article| article.id))
+    }
+
+    /// The hidden field by which a form that is sent twice is known.
+    pub fn once(&self) -> Hole {
+        Hole::Once
     }
 
     pub fn is_under(&self, section: &str) -> bool {

@@ -12,11 +12,12 @@ use super::{elsewhere, error, pace};
 use crate::blog::Error;
 use crate::domain::embed;
 
-/// No inline script or style, and nothing from other hosts but an author's images, sound and video.
+/// No inline script or style. Other hosts give only an author's images, sound and video, and the fonts
+/// that the owner's stylesheet asks for.
 static POLICY: LazyLock<HeaderValue> = LazyLock::new(|| {
     let policy = format!(
-        "default-src 'self'; img-src * data:; media-src *; frame-src {}; object-src 'none'; \
-         base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+        "default-src 'self'; img-src * data:; media-src *; font-src * data:; style-src 'self' https:; \
+         frame-src {}; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
         embed::ORIGINS
     );
     HeaderValue::from_static(policy.leak())

@@ -8,9 +8,11 @@ use actix_web::{FromRequest, HttpRequest};
 
 use super::cookies;
 use super::frame::{Desk, Frame};
-use super::visit::Visit;
+use super::visit::{Reply, Visit};
 use crate::blog::{Blog, Error, Result, Token};
+use crate::domain::article::ArticleId;
 use crate::domain::user::User;
+use askama::Template;
 
 type Checking<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
 
@@ -44,8 +46,29 @@ impl Staff {
         self.run(move |blog| use_case(blog, &user)).await
     }
 
+    /// The same, once there is that much memory for it.
+    pub async fn act_within<T: Send + 'static>(
+        &self,
+        memory: usize,
+        use_case: impl FnOnce(&Blog, &User) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let user = self.desk.user.clone();
+        self.run_within(memory, move |blog| use_case(blog, &user)).await
+    }
+
+    /// Answers with a page that holds one of this article's texts, and so may be long.
+    pub async fn show_with_text<T: Template>(
+        &self,
+        id: ArticleId,
+        page: impl FnOnce(&Blog, &User) -> Result<T> + Send + 'static,
+    ) -> Reply {
+        let memory = self.act(move |blog, user| blog.memory_to_edit(user, id)).await?;
+        let user = self.desk.user.clone();
+        self.show_within(memory, move |blog| page(blog, &user)).await
+    }
+
     pub fn frame(&self) -> Frame {
-        Frame { desk: Some(self.desk.clone()), ..self.visit.frame() }
+        Frame { desk: Some(self.desk.clone()), notice: self.take_notice(), ..self.visit.frame() }
     }
 }
 

@@ -2,16 +2,20 @@
 
 mod admin;
 mod assets;
+mod blocking;
 mod cookies;
 mod elsewhere;
 mod error;
+mod forms;
 mod frame;
 mod gate;
 mod guards;
 mod hit;
+mod listener;
 mod pace;
 mod page;
 mod public;
+mod responses;
 pub mod routes;
 mod signing_in;
 mod visit;
@@ -32,6 +36,8 @@ use crate::domain::address::Networks;
 
 /// How long requests under way get to finish when the server stops.
 const STOP_SECONDS: u64 = 10;
+/// For each worker. It is more than those who wait for SQL and those with a share of the budget can take.
+const BLOCKING_THREADS: usize = 128;
 
 /// Whom the server believes.
 pub struct Access {
@@ -47,8 +53,11 @@ struct Shared {
     /// A password takes 19 MiB and a core to check, so a flood of guesses queues here and takes
     /// neither from readers.
     password_turn: Arc<Semaphore>,
-    /// The editor reads a long text even from someone who is not signed in, but only one at a time.
-    stranger_turn: Semaphore,
+    /// A long form is read even from someone who is not signed in, but only a few at a time.
+    stranger_turns: Semaphore,
+    /// While SQL is frozen, those who wait for it leave threads for the pages that do not need it.
+    sql_turns: Arc<Semaphore>,
+    last_forms: forms::once::LastForms,
 }
 
 /// The web server, on threads of its own. It stops on SIGINT or SIGTERM, or when told to.
@@ -65,7 +74,9 @@ impl Server {
             access,
             cache,
             password_turn: Arc::new(Semaphore::new(1)),
-            stranger_turn: Semaphore::new(1),
+            stranger_turns: Semaphore::new(4),
+            sql_turns: Arc::new(Semaphore::new(48)),
+            last_forms: Default::default(),
         });
         let app = move || {
             App::new()
@@ -73,7 +84,15 @@ impl Server {
                 .wrap_fn(gate::pass)
                 .configure(|config| routes::configure(config, &shared.blog))
         };
-        let server = HttpServer::new(app).shutdown_timeout(STOP_SECONDS).listen(listener)?.run();
+        listener::drop_stalled_readers(&listener)?;
+        let workers = thread::available_parallelism().map_or(1, usize::from);
+        let server = HttpServer::new(app)
+            .workers(workers)
+            .max_connections((listener::most_connections() / workers).max(1))
+            .worker_max_blocking_threads(BLOCKING_THREADS)
+            .shutdown_timeout(STOP_SECONDS)
+            .listen(listener)?
+            .run();
         let handle = server.handle();
         let thread =
             thread::Builder::new().name("web".into()).spawn(|| System::new().block_on(server))?;

@@ -1,27 +1,31 @@
 //! The site map. A route's guard is the type of its handler's first argument, and is noted here.
 
-use actix_multipart::form::MultipartFormConfig;
-use actix_multipart::form::tempfile::TempFileConfig;
 use actix_web::http::Method;
+use actix_web::middleware::from_fn;
 use actix_web::web::{self, FormConfig, PathConfig, QueryConfig, ServiceConfig};
 use actix_web::{Route, guard};
 
-use super::{admin, assets, elsewhere, error, public, signing_in, writing};
+use super::forms::body::Limit;
+use super::{admin, assets, elsewhere, error, forms, public, signing_in, writing};
 use crate::blog::{Blog, Error};
-use crate::domain::arrival::MAX_GIB;
-use crate::domain::article::MAX_BODY_MIB;
 
-const FORM_LIMIT: usize = 2 << 20;
-/// A browser sends each byte of Chinese as three, and each line end as six.
-const EDITOR_LIMIT: usize = (6 * MAX_BODY_MIB + 2) << 20;
+/// What a POST brings. Unless the map says otherwise, it is a form.
+#[derive(Clone, Copy)]
+enum Body {
+    Form,
+    /// A form with an article's text.
+    Text,
+    /// The handler reads it, once its guard has passed.
+    File,
+}
 
 macro_rules! site_map {
-    ($($method:ident $path:literal => $handler:path $([$limit:ident])?,)+) => {
+    ($($method:ident $path:literal => $handler:path $([$body:ident])?,)+) => {
         /// Every route's method and path.
         pub const ROUTES: &[(&str, &str)] = &[$((stringify!($method), $path)),+];
 
         fn add_routes(config: &mut ServiceConfig) {
-            $(config.route($path, route(Method::$method)$(.app_data(forms($limit)))?.to($handler));)+
+            $(add(config, Method::$method, $path, web::to($handler), [$(Body::$body,)? Body::Form][0]);)+
         }
     };
 }
@@ -68,12 +72,12 @@ site_map! {
     // Staff; an author reaches only their own articles and the comments on them
     GET "/create" => writing::editor::blank,
     GET "/edit/{id}" => writing::editor::open,
-    POST "/create" => writing::saving::save [EDITOR_LIMIT],
-    POST "/edit/{id}" => writing::saving::save [EDITOR_LIMIT],
-    POST "/create/autosave" => writing::saving::autosave [EDITOR_LIMIT],
-    POST "/edit/{id}/autosave" => writing::saving::autosave [EDITOR_LIMIT],
-    POST "/preview" => writing::aids::preview [EDITOR_LIMIT],
-    POST "/upload" => writing::aids::upload,
+    POST "/create" => writing::saving::save [Text],
+    POST "/edit/{id}" => writing::saving::save [Text],
+    POST "/create/autosave" => writing::saving::autosave [Text],
+    POST "/edit/{id}/autosave" => writing::saving::autosave [Text],
+    POST "/preview" => writing::aids::preview [Text],
+    POST "/upload" => writing::aids::upload [File],
     GET "/edit/{id}/revisions" => writing::revisions::compare,
     POST "/article/{id}/delete" => admin::articles::delete,
     POST "/article/{id}/restore" => admin::articles::restore,
@@ -98,7 +102,7 @@ site_map! {
     GET "/admin/trending" => admin::weights::preview,
     POST "/admin/trending" => admin::weights::save,
     GET "/admin/import" => admin::import::form,
-    POST "/admin/import" => admin::import::run,
+    POST "/admin/import" => admin::import::run [File],
     GET "/admin/users" => admin::users::list,
     POST "/admin/users" => admin::users::add,
     POST "/admin/users/amend" => admin::users::amend,
@@ -111,22 +115,24 @@ pub(super) fn configure(config: &mut ServiceConfig, blog: &Blog) {
     config
         .service(assets::media(blog.media_folder()))
         .default_service(web::to(elsewhere::nothing))
-        .app_data(forms(FORM_LIMIT))
-        .app_data(TempFileConfig::default().directory(blog.data_folder()))
-        .app_data(MultipartFormConfig::default().total_limit((MAX_GIB << 30) as usize))
+        .app_data(
+            FormConfig::default()
+                .limit(Limit::Editor.bytes().0)
+                .error_handler(|cause, _| error::malformed(cause).into()),
+        )
         .app_data(PathConfig::default().error_handler(|_, _| Error::NotFound.into()))
-        .app_data(QueryConfig::default().error_handler(|cause, _| error::malformed(cause).into()));
+        .app_data(QueryConfig::default().error_handler(|cause, _| error::bad_query(cause).into()));
 }
 
-fn route(method: Method) -> Route {
-    match method {
-        Method::GET => web::route().guard(guard::Any(guard::Get()).or(guard::Head())),
-        method => web::method(method),
-    }
-}
-
-fn forms(limit: usize) -> FormConfig {
-    FormConfig::default()
-        .limit(limit)
-        .error_handler(move |cause, _| error::bad_form(cause, limit == EDITOR_LIMIT).into())
+fn add(config: &mut ServiceConfig, method: Method, path: &str, route: Route, body: Body) {
+    let as_form = |route: Route, limit| {
+        route.wrap(from_fn(move |request, next| forms::pass(request, next, limit)))
+    };
+    let route = match (method, body) {
+        (Method::GET, _) => route.guard(guard::Any(guard::Get()).or(guard::Head())),
+        (method, Body::Form) => as_form(route.method(method), Limit::Form),
+        (method, Body::Text) => as_form(route.method(method), Limit::Editor),
+        (method, Body::File) => route.method(method),
+    };
+    config.route(path, route);
 }

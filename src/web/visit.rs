@@ -1,28 +1,21 @@
-//! The request in hand, and the ways of answering it.
+//! The request in hand. `blocking.rs` and `responses.rs` have the ways of answering it.
 
 use std::future::{Ready, ready};
 use std::net::Ipv4Addr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use actix_web::dev::Payload;
 use actix_web::http::header::{self, AsHeaderName, HeaderName};
-use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder, ResponseError, web};
-use anyhow::anyhow;
-use askama::Template;
+use actix_web::{FromRequest, HttpRequest, HttpResponse, HttpResponseBuilder};
 use serde::Deserialize;
-use tokio::time::timeout;
 
-use super::error::Problem;
 use super::frame::Frame;
-use super::page::{Document, Encoding, Key, Page, Policy};
 use super::{Shared, cookies};
 use crate::blog::{Blog, Error, Result, Token, Visitor};
 use crate::domain::address::Address;
 use crate::domain::article::ArticleId;
 use crate::domain::catalogue::Catalogue;
 
-const PASSWORD_WAIT: Duration = Duration::from_secs(10);
 const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 /// Our own scripts send this, to get the bare answer and no page around it.
 const FRAGMENT: HeaderName = HeaderName::from_static("x-fragment");
@@ -62,31 +55,6 @@ impl Visit {
         Frame::new(self.blog())
     }
 
-    /// Runs a use case on the blocking pool.
-    pub async fn run<T: Send + 'static>(
-        &self,
-        use_case: impl FnOnce(&Blog) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let blog = self.shared().blog.clone();
-        web::block(move || use_case(&blog)).await.map_err(|_| anyhow!("a use case panicked"))?
-    }
-
-    /// Runs a use case that hashes a password, when it is its turn.
-    pub async fn run_hashing<T: Send + 'static>(
-        &self,
-        use_case: impl FnOnce(&Blog) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let turn = timeout(PASSWORD_WAIT, self.shared().password_turn.clone().acquire_owned())
-            .await
-            .map_err(|_| Error::Unavailable("too many passwords wait to be checked".into()))?;
-        // The turn goes with the work, which carries on if the visitor hangs up.
-        self.run(move |blog| {
-            let _turn = turn;
-            use_case(blog)
-        })
-        .await
-    }
-
     pub fn header(&self, name: impl AsHeaderName) -> Option<&str> {
         self.request.headers().get(name)?.to_str().ok()
     }
@@ -115,61 +83,18 @@ impl Visit {
         self.request.headers().contains_key(FRAGMENT)
     }
 
-    /// Who is acting. A browser that has never acted gets a new token here.
+    /// Who is acting. A browser that has never acted gets its token here. It is made from the page's
+    /// `once`, so that two taps on one page, sent before either is answered, are one guest's.
     pub fn visitor(&self) -> Visitor {
-        Visitor {
-            guest: cookies::Guest::of(self)
-                .and_then(|guest| guest.token())
-                .unwrap_or_else(Token::random),
-            address: self.address(),
-            sign_in: cookies::SIGN_IN.token(self),
-        }
-    }
-
-    /// The page from the cache, made by `render` unless the cached one is at least as new as `stamp`.
-    pub async fn cached(
-        &self,
-        key: Key,
-        stamp: i64,
-        render: impl Fn(&Blog) -> Result<Document> + Clone + Send + 'static,
-    ) -> Result<Arc<Page>> {
-        let encoding = Encoding::accepted_by(&self.request);
-        let make = || {
-            let render = render.clone();
-            let made = self.shared().cache.date(self.blog().edited());
-            self.run(move |blog| Ok(Page::to_keep(render(blog)?, encoding, stamp, made)))
-        };
-        self.shared().cache.get(key, encoding, stamp, make).await
-    }
-
-    /// Answers with a page from the cache.
-    pub async fn show_cached(
-        &self,
-        key: Key,
-        stamp: i64,
-        render: impl Fn(&Blog) -> Result<Document> + Clone + Send + 'static,
-    ) -> Reply {
-        self.cached(key, stamp, render).await?.answer(self)
-    }
-
-    /// Answers with a page made for this request alone.
-    pub fn show(&self, template: impl Template) -> Reply {
-        self.send(Document { policy: Policy::Unkept, ..Document::html(template)? })
-    }
-
-    pub fn send(&self, document: Document) -> Reply {
-        Page::to_send(document, Encoding::accepted_by(&self.request)).answer(self)
-    }
-
-    /// Answers with a form again, with its text and with why it was not accepted.
-    pub fn refuse<T: Template>(
-        &self,
-        error: &Error,
-        page: impl FnOnce(Option<Problem>) -> T,
-    ) -> Reply {
-        let mut response = self.show(page(Some(Problem::of(error, self.catalogue()))))?;
-        *response.status_mut() = error.status_code();
-        Ok(response)
+        let address = self.address();
+        let new_guest =
+            || match self.sent().and_then(|sent| sent.once).filter(|once| once.len() >= 16) {
+                Some(once) => Token::derived_from(&format!("{once} {}", address.subscriber())),
+                None => Token::random(),
+            };
+        let guest =
+            cookies::Guest::of(self).and_then(|guest| guest.token()).unwrap_or_else(new_guest);
+        Visitor { guest, address, sign_in: cookies::SIGN_IN.token(self) }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::harness::files_in;
 const STORES: [&str; 6] = ["db", "scoreboard", "search", "media", "mail", "formats"];
 
 fn depth(layer: &str) -> Option<usize> {
-    [&["cli"][..], &["web"], &["blog"], &STORES, &["domain"]]
+    [&["cli"][..], &["web"], &["blog"], &STORES, &["domain", "system"]]
         .iter()
         .position(|level| level.contains(&layer))
 }

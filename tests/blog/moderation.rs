@@ -22,12 +22,15 @@ fn a_guests_comments_wait_until_one_from_that_browser_is_approved() {
     let (site, admin) = site();
     let reader = site.reader();
     assert!(is_held(&reader, "First") && is_held(&reader, "Second"));
-    assert!(!reader.opens(1).has(".comment, .notice"));
+    assert!(!reader.opens(1).has(".comment") && !site.reader().opens(1).has(".notice"));
+    for reloaded in ["/article/1", "/comments/1"] {
+        assert!(reader.get(reloaded).texts(".notice").concat().contains("waiting for approval"));
+    }
     for path in ["/create", "/admin/articles", "/admin/rankings", "/admin/settings"] {
         assert_eq!(admin.get(path).texts(".waiting"), ["2"]);
     }
     admin.rules("approve", &admin.queue("waiting"));
-    assert_eq!(reader.opens(1).texts(".comment p"), ["First", "Second"]);
+    assert_eq!(reader.opens(1).texts(".comment p, .notice"), ["First", "Second"]);
     assert!(!is_held(&reader, "Third") && is_held(&site.reader(), "A namesake"));
     assert!(is_held(&reader, "https://a.example https://b.example https://c.example"));
     site.set("moderation", "all");

@@ -7,13 +7,24 @@ use scraper::Node;
 
 use crate::harness::sample;
 
+const STRAY: &str = "a tag that is unknown or never closed shows as text";
+
 /// Examples that differ in more than what the sanitiser removes and the renderer adds.
 const COMMONMARK: &[(&str, &[u64])] = &[
-    ("an unclosed <style> shows as text and does not swallow the article", &[173]),
+    (STRAY, &[150, 151, 155, 156, 157, 158, 163, 165, 173, 174, 175, 180, 181, 182, 184, 187, 201]),
+    (
+        STRAY,
+        &[
+            344, 476, 477, 491, 494, 524, 536, 613, 614, 615, 617, 623, 627, 628, 629, 630, 631,
+            642, 643,
+        ],
+    ),
     ("bare addresses become links, as in GFM", &[602, 608, 611, 612]),
 ];
 const GFM: &[(&str, &[u64])] = &[
-    ("an unclosed <style> shows as text and does not swallow the article", &[142]),
+    (STRAY, &[120, 121, 125, 126, 127, 128, 133, 135, 142, 143, 144, 149, 150, 151, 153, 156, 170]),
+    (STRAY, &[354, 485, 486, 500, 503, 532, 544, 632, 633, 634, 636, 642, 647, 648, 649, 650, 651]),
+    (STRAY, &[653, 663, 664]),
     (
         "bare addresses become links in the examples that precede that extension too",
         &[610, 616, 619, 620],

@@ -32,7 +32,7 @@ const NOT_POSTS: [&str; 11] = [
     "resources",
 ];
 /// Larger than any article may be, with room for its front matter.
-const MAX_FILE_BYTES: u64 = 64 << 20;
+const MAX_FILE_BYTES: u64 = 16 << 20;
 
 pub(super) fn is_markdown(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -7,6 +7,7 @@ mod site;
 mod source;
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
 
@@ -18,10 +19,12 @@ use crate::domain::arrival::{Arrival, Report};
 use crate::domain::article::{Kind, Status};
 use crate::domain::refusal::Refusal;
 use crate::domain::user::User;
+use crate::system::budget::{HEAVY_BYTES, Share};
 
 /// Posts are stored a batch to a transaction, which is short enough not to hold up a running server.
 const BATCH_POSTS: usize = 100;
 const BATCH_BYTES: usize = 2 << 20;
+const TURN: Duration = Duration::from_millis(200);
 /// An import puts pages in the navigation until it has this many.
 const PAGES_IN_NAVIGATION: usize = 5;
 
@@ -42,12 +45,14 @@ struct Run<'a> {
     pages_in_navigation: usize,
     origins: HashSet<String>,
     batch: Vec<Ready>,
+    /// The whole budget for heavy work, and since when it has been held.
+    share: Option<(Share, Instant)>,
     report: Report,
     progress: &'a mut dyn FnMut(usize, usize),
 }
 
 impl Blog {
-    /// `progress` hears how many items are done, and of how many.
+    /// `progress` hears how many items are done, and of how many. It reserves its own memory.
     pub fn import(
         &self,
         import: &Import,
@@ -64,9 +69,11 @@ impl Blog {
                 .read(|connection| db::articles::count(connection, &pages))?,
             origins: HashSet::default(),
             batch: Vec::new(),
+            share: None,
             report: Report::default(),
             progress,
         };
+        run.take_turn();
         source::read(&mut run)?;
         run.files.take_the_rest(&mut run.report)?;
         run.store_batch()?;
@@ -75,12 +82,23 @@ impl Blog {
 }
 
 impl Run<'_> {
+    /// What a post needs is not known until it has been read, so an import takes the whole budget. Between
+    /// posts it goes to the back of the queue. A command has nobody to share with.
+    fn take_turn(&mut self) {
+        let is_over = self.share.as_ref().is_none_or(|(_, since)| since.elapsed() > TURN);
+        if is_over && self.blog.node.is_some() {
+            self.share = None;
+            self.share = Some((self.blog.budget.reserve_blocking(HEAVY_BYTES), Instant::now()));
+        }
+    }
+
     fn note(&mut self, label: impl ToString, note: Refusal) {
         self.report.notes.push((label.to_string(), note));
     }
 
     /// `near` is the folders in which the post's own images may be.
     fn take(&mut self, mut arrival: Arrival, near: &[&Path]) -> Result<()> {
+        self.take_turn();
         // Untidy exports give two posts one id.
         if !self.origins.insert(arrival.origin.clone()) {
             arrival.origin += &format!(

@@ -158,7 +158,8 @@ pub(super) fn store(change: &mut Change, batch: Vec<Ready>, blog: &Blog) -> Resu
         let save =
             Save { imported: true, new_id: arrival.own_id.filter(is_free), ..Save::default() };
         let saved_at = arrival.updated.max(arrival.date).unwrap_or(now).min(now);
-        let article = articles::store(change, &author, save, manuscript, rendered, saved_at)?;
+        let article =
+            articles::store(change, &author, save, manuscript, rendered, saved_at)?.article;
 
         let addresses = arrival.addresses.iter().map(|address| old_address::normalise(address));
         let addresses =

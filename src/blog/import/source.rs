@@ -35,12 +35,13 @@ pub(super) fn read(run: &mut Run) -> Result<()> {
 fn read_export(run: &mut Run, path: &Path) -> anyhow::Result<()> {
     let start = String::from_utf8_lossy(&read_start(path)?).into_owned();
     if start.trim_start().starts_with('{') {
-        let export = ghost::Export::parse(open(path)?)?;
-        for (done, arrival) in export.arrivals().enumerate() {
-            run.take(arrival, &[])?;
-            (run.progress)(done + 1, export.posts());
-        }
-        return Ok(());
+        let export = ghost::Export::survey(open(path)?)?;
+        let mut done = 0;
+        return export.read(open(path)?, |arrival| {
+            done += 1;
+            (run.progress)(done, export.posts);
+            Ok(run.take(arrival, &[])?)
+        });
     }
     if !start.contains("wordpress.org/export") && !start.contains("<wp:") {
         return Err(Refusal::new(|t| t.import_unknown).into());

@@ -115,6 +115,8 @@ phrases! {
     role_label: "Role", "角色";
     administrator: "Admin", "管理员";
     disabled: "Disabled", "已停用";
+    now_an_author: "You are now an author, so the admins' pages are closed to you.", "你现在是作者，不能再进入管理员页面。";
+    own_account_disabled: "You have disabled your own account, and are signed out.", "你已停用自己的账号，并已退出登录。";
 
     // The editor
     title: "Title", "标题";
@@ -134,7 +136,7 @@ phrases! {
     preview: "Preview", "预览";
     upload: "Upload", "上传";
     uploading: "Uploading…", "上传中……";
-    article_settings: "Date, address, cover and summary", "时间、地址、封面和摘要";
+    article_settings: "Address, cover and summary", "地址、封面和摘要";
     publish_at: "Publish at ({})", "发表时间（{}）";
     publish_at_hint: "Empty means now. A later time schedules it.", "留空即为现在；填将来的时间则定时发表。";
     slug: "Slug", "地址别名";
@@ -152,19 +154,20 @@ phrases! {
     schedule: "Schedule", "定时发表";
     update: "Update", "更新";
     unpublish: "Make it a draft", "转为草稿";
+    keep_changes: "Keep for later", "暂存修改";
     view: "View", "查看";
     draft_saved: "Draft saved", "草稿已保存";
     changes_kept: "Text kept, not yet published", "正文已暂存，尚未发表";
     kept_here: "Not saved to the server; kept in this browser", "未能保存到服务器，已存在本浏览器中";
     scheduled_for: "Scheduled for {}", "定于 {} 发表";
     in_the_bin: "In the bin", "在回收站中";
-    recovered: "Text that had not been saved was recovered from this browser.", "已从本浏览器恢复未保存的内容。";
-    older_copy: "This browser has other unsaved text, from before what is shown here.", "本浏览器还存有一份未保存的内容，比这里显示的版本更早。";
+    recovered: "Text was recovered from this browser. Write on or save to keep it.", "已从本浏览器恢复一份内容。继续编辑或保存即可保留。";
+    older_copy: "This browser has other unsaved text for this article.", "本浏览器还存有这篇文章另一份未保存的内容。";
     unsaved_changes: "{} has unpublished changes from {}.", "{} 在 {} 有尚未发表的修改。";
     load_text: "Load that text", "载入那份内容";
     discard: "Discard it", "丢弃";
     revisions: "Revisions", "历史版本";
-    revision_loaded: "That revision's text is now in the editor. Save to keep it.", "已载入该版本的内容，保存后生效。";
+    revision_loaded: "That text is now in the editor. Save to keep it.", "已载入那份内容，保存后生效。";
     saved_at: "Saved", "保存时间";
     automatic: "autosave", "自动保存";
     compare: "Compare", "比较";
@@ -192,6 +195,13 @@ phrases! {
     approve: "Approve", "通过";
     reject: "Reject", "拒绝";
     select_all: "All", "全选";
+    moved_to_bin: "Moved to the bin.", "已移入回收站。";
+    restored_from_bin: "Restored from the bin.", "已从回收站恢复。";
+    purged: "Deleted for good.", "已彻底删除。";
+    comments_approved: "{} comment approved.|{} comments approved.", "已通过 {} 条评论。";
+    comments_rejected: "{} comment rejected.|{} comments rejected.", "已拒绝 {} 条评论。";
+    comments_deleted: "{} comment deleted.|{} comments deleted.", "已删除 {} 条评论。";
+    none_ticked: "No comment was ticked, so nothing changed.", "没有勾选评论，未做任何改动。";
 
     // Rankings
     readers_hidden: "Most of today's readers came through a proxy that is not trusted, so they look like one reader and their clicks may be capped. Add the proxy's network, or cloudflare, to HOTPRESS_TRUSTED_PROXIES.", "今天的大多数读者经由一个未受信任的代理到达，会被当成同一位读者，点击可能因此受限。请把该代理的网段（或 cloudflare）加入 HOTPRESS_TRUSTED_PROXIES。";
@@ -295,6 +305,7 @@ phrases! {
     anonymous: "Anonymous", "匿名";
     import_unknown: "This is not a WordPress export, a Ghost export or Markdown.", "这不是 WordPress 导出文件、Ghost 导出文件或 Markdown。";
     import_too_large: "An import file can be at most {} GiB.", "导入的文件不能超过 {} GiB。";
+    import_item_too_large: "One post in this export is over {} MiB with its comments, so nothing was imported", "导出文件中有一篇文章连同评论超过了 {} MiB，没有导入任何内容";
     import_cut_short: "The export is damaged or cut short, so nothing was imported", "导出文件已损坏或不完整，没有导入任何内容";
     import_skipped: "Not imported. {}", "未导入。{}";
     import_not_utf8: "The file is not UTF-8; save it as that and import again.", "文件不是 UTF-8 编码，请转换后重新导入。";
@@ -314,6 +325,11 @@ phrases! {
 
     // Failures
     back_to_index: "Back to the latest articles", "回到首页";
+    not_done: "That did not go through", "这次操作没有完成";
+    send_again: "Send again", "重新提交";
+    sign_in_elsewhere: "Sign in in a new tab, then come back", "在新标签页登录后再回来";
+    no_account_yet: "This blog has no account yet. Open the /setup link that hotpress printed when it started, or run: hotpress user add NAME --role admin", "这个博客还没有账号。请打开 hotpress 启动时输出的 /setup 链接，或运行：hotpress user add 用户名 --role admin";
+    setup_needs_link: "This page needs the whole link that hotpress printed when it last started, with its token. It is in the terminal, or in the log: journalctl -u hotpress, or docker compose logs hotpress.", "此页面需要 hotpress 最近一次启动时输出的完整链接（含 token）。它在终端里，或在日志中：journalctl -u hotpress 或 docker compose logs hotpress。";
     not_found: "There is nothing at this address.", "这个地址没有内容。";
     forbidden: "You are not allowed to do that.", "你没有权限这样做。";
     sign_in_needed: "You are not signed in. Sign in to save; nothing that you wrote is lost.", "你尚未登录或登录已过期。登录后即可保存，写下的内容不会丢失。";
@@ -339,6 +355,7 @@ phrases! {
     title_too_long: "A title can have at most {} characters.", "标题不能超过 {} 个字符。";
     body_too_long: "An article's text can be at most {} MiB.", "正文不能超过 {} MiB。";
     html_too_long: "This text would make more than {} MiB of HTML. Split it into several articles.", "正文生成的 HTML 超过了 {} MiB，请拆成几篇。";
+    too_many_tags_in_html: "This text would make more than {} HTML tags and attributes. Split it into several articles.", "正文生成的 HTML 标签与属性超过了 {} 个，请拆成几篇。";
     too_much_markup: "An article can have at most {} lines and Markdown marks. Split it into several.", "正文的行数与 Markdown 标记合计不能超过 {} 个，请拆成几篇。";
     nested_too_deeply: "Markup can be nested at most {} levels deep. Look for tags that are never closed.", "标记的嵌套不能超过 {} 层，请检查是否有未闭合的标签。";
     summary_too_long: "A summary can have at most {} characters.", "摘要不能超过 {} 个字符。";
@@ -348,6 +365,7 @@ phrases! {
     query_too_long: "A search can have at most {} characters.", "搜索内容不能超过 {} 个字符。";
     upload_too_large: "An upload can be at most {} MiB.", "上传的文件不能超过 {} MiB。";
     too_many_pixels: "An image can have at most {} megapixels.", "图片不能超过 {} 百万像素。";
+    too_large_to_decode: "This image would take more than {} MiB to decode. Make it smaller, or save it as a JPEG that is not progressive or a PNG that is not interlaced.", "解码这张图片需要超过 {} MiB 内存。请把它缩小，或另存为非渐进式的 JPEG 或非交错的 PNG。";
     not_an_image: "That file is not a JPEG, PNG, GIF or WebP image, or it is damaged.", "这个文件不是 JPEG、PNG、GIF 或 WebP 图片，或者已经损坏。";
     name_missing: "A name is needed.", "请填写名字。";
     name_too_long: "A name can have at most {} characters.", "名字不能超过 {} 个字符。";
@@ -357,10 +375,15 @@ phrases! {
     password_too_short: "A password needs at least {} characters.", "密码至少需要 {} 个字符。";
     password_too_long: "A password can have at most {} characters.", "密码不能超过 {} 个字符。";
     wrong_password: "The name or the password is wrong.", "用户名或密码不正确。";
+    wrong_current_password: "The current password is wrong.", "当前密码不正确。";
     too_many_sign_ins: "Too many attempts have failed. Try again in {} minutes.", "失败次数过多，请 {} 分钟后再试。";
     comment_missing: "The comment is empty.", "评论不能为空。";
     comment_too_long: "A comment can have at most {} characters.", "评论不能超过 {} 个字符。";
     too_many_comments: "At most {} comments a minute can come from one address. Wait a moment and send it again.", "同一地址每分钟最多 {} 条评论，请稍后再发。";
     too_many_marks: "One address can give an article at most {} of these a day.", "同一地址每天对一篇文章最多这样操作 {} 次。";
+    marks_too_fast: "That is too many changes in a minute. Wait a moment and try again.", "一分钟内操作过多，请稍后再试。";
+    article_withdrawn: "This article is no longer published, so it takes no comments, likes or bookmarks.", "这篇文章已不再公开，无法评论、喜欢或收藏。";
+    article_purged: "This article has been deleted for good. Your text is still here, and saving it makes a new article.", "这篇文章已被彻底删除。你的内容还在，保存后会成为一篇新文章。";
     boost_ends_too_soon: "A boost must end at a time still to come.", "截止时间必须晚于现在。";
+    boost_needs_published: "Only a published article can be boosted.", "只有已发表的文章才能加分。";
 }

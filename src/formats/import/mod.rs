@@ -5,6 +5,7 @@ mod dates;
 pub mod generators;
 pub mod ghost;
 mod html;
+mod metered;
 pub mod references;
 pub mod wordpress;
 

@@ -1,28 +1,28 @@
 //! Markdown to sanitised HTML: CommonMark, GFM, footnotes, maths and highlighted code.
 
 mod code;
+mod dollars;
 mod headings;
-mod links;
+mod limits;
+mod masks;
 mod maths;
 mod media;
 mod nesting;
+mod parsing;
 mod stray;
 mod summary;
 
-pub use self::headings::id_for as heading_id;
-pub use self::nesting::check as check_nesting;
 use comrak::nodes::NodeValue;
 use comrak::{Arena, Node, Options};
 
+pub use self::headings::id_for as heading_id;
+pub use self::limits::{check_html, memory_for};
+pub use self::nesting::check as check_nesting;
 use crate::domain::article::Rendering;
+use crate::domain::comment;
 use crate::domain::html::Html;
 use crate::domain::refusal::Refusal;
 
-/// MariaDB takes no larger statement by default.
-const MAX_HTML_MIB: usize = 15;
-
-/// Each line or mark can make a few nodes, of some hundred bytes each.
-const MAX_MARKS: usize = 500_000;
 const MAX_COMMENT_DEPTH: usize = 16;
 
 pub struct Rendered {
@@ -32,8 +32,10 @@ pub struct Rendered {
     pub minutes: i64,
 }
 
+/// A change to what this or [`comment`] makes of any text needs a new
+/// [`RENDERER_VERSION`](crate::domain::html::RENDERER_VERSION).
 pub fn article(markdown: &str) -> Result<Rendered, Refusal> {
-    check_marks(markdown)?;
+    limits::check_source(markdown)?;
     let mut options = options();
     options.render.r#unsafe = true; // The sanitiser decides what stays.
     options.extension.table = true;
@@ -43,48 +45,61 @@ pub fn article(markdown: &str) -> Result<Rendered, Refusal> {
     options.extension.math_dollars = true;
     options.extension.math_dollars_block = true;
 
-    let arena = Arena::new();
-    let root = comrak::parse_document(&arena, &links::part_from_chinese(markdown), &options);
-    let mut highlighter = code::Highlighter::default();
-    for node in root.descendants().collect::<Vec<_>>() {
-        let replacement = match &node.data().value {
-            NodeValue::CodeBlock(block) if block.info == "math" => {
-                Some(maths::block(&block.literal))
-            }
-            NodeValue::CodeBlock(block) => {
-                highlighter.block(&block.info, &links::rejoin(&block.literal))
-            }
-            NodeValue::MathBlock(block) => Some(maths::block(&block.literal)),
-            NodeValue::Math(math) if math.display_math => Some(maths::block(&math.literal)),
-            NodeValue::Math(math) => {
-                let runs_on = |next: Node| {
-                    next.data()
-                        .value
-                        .text()
-                        .is_some_and(|text| text.starts_with(|c: char| c.is_ascii_uppercase()))
-                };
-                Some(maths::inline(&math.literal, node.next_sibling().is_some_and(runs_on)))
-            }
-            _ => None,
-        };
-        if let Some(html) = replacement {
-            node.data_mut().value = NodeValue::Raw(html);
-        }
-    }
-
-    let raw =
-        to_html(root, &options).replace("<input type=\"checkbox\"", "<input aria-label=\"✓\"");
-    check_size(&raw)?;
-    let raw = stray::show(&raw);
+    let mut raw = parsing::article(markdown, &options, |root| {
+        render_code_and_maths(root)?;
+        Ok(to_html(root, &options))
+    })?;
+    limits::check_html(&raw)?;
     nesting::check(&raw)?;
-    let (raw, outline) = headings::anchor(&media::dress(&raw));
+    raw = raw.replace("<input type=\"checkbox\"", "<input aria-label=\"✓\"");
+    raw = media::dress(&raw);
+    let outline;
+    (raw, outline) = headings::anchor(&raw);
+    limits::check_html(&raw)?;
+    let marked_summary = summary::before_more(&raw);
     let html = Html::sanitise(&raw);
-    check_size(html.as_str())?;
+    drop(raw);
+    limits::check_length(html.as_str().len())?;
     Ok(Rendered {
-        summary: summary::opening(&raw, &html),
+        summary: marked_summary.unwrap_or_else(|| summary::opening(&html)),
         minutes: summary::minutes(&html.text()),
         rendering: Rendering { html, outline: Html::sanitise(&outline) },
     })
+}
+
+fn render_code_and_maths(root: Node) -> Result<(), Refusal> {
+    let mut highlighter = code::Highlighter::default();
+    let mut length = 0;
+    for node in root.descendants() {
+        let html = match &node.data().value {
+            NodeValue::CodeBlock(block) if block.info == "math" => {
+                Some(maths::block(&masks::remove(&block.literal)))
+            }
+            NodeValue::CodeBlock(block) => {
+                highlighter.block(&block.info, &masks::remove(&block.literal))
+            }
+            NodeValue::MathBlock(block) => Some(maths::block(&masks::remove(&block.literal))),
+            NodeValue::Math(math) if math.display_math => {
+                Some(maths::block(&masks::remove(&math.literal)))
+            }
+            NodeValue::Math(math) => {
+                let runs_on = |next: Node| {
+                    let next = &next.data().value;
+                    next.text()
+                        .is_some_and(|text| text.starts_with(|c: char| c.is_ascii_uppercase()))
+                };
+                let runs_on = node.next_sibling().is_some_and(runs_on);
+                Some(maths::inline(&masks::remove(&math.literal), runs_on))
+            }
+            _ => None,
+        };
+        if let Some(html) = html {
+            length += html.len();
+            limits::check_length(length)?;
+            node.data_mut().value = NodeValue::Raw(html);
+        }
+    }
+    Ok(())
 }
 
 /// Emphasis, code, quotes, lists and links. Markup shows as typed, and an image becomes a link.
@@ -94,7 +109,7 @@ pub fn comment(markdown: &str) -> Html {
     options.render.hardbreaks = true;
 
     let arena = Arena::new();
-    let root = comrak::parse_document(&arena, &links::part_from_chinese(markdown), &options);
+    let root = parsing::parse(&arena, &masks::apply(markdown), &options);
     for node in root.descendants().collect::<Vec<_>>() {
         let value = &mut node.data_mut().value;
         match value {
@@ -108,15 +123,12 @@ pub fn comment(markdown: &str) -> Html {
             _ => {}
         }
     }
-    // What is nested past reading, or comes to nothing, shows as it was typed.
+    // What is nested past reading, comes to nothing or swells past the limit shows as it was typed.
     let is_too_deep =
         root.descendants().any(|node| node.ancestors().nth(MAX_COMMENT_DEPTH).is_some());
-    let html = if is_too_deep { String::new() } else { to_html(root, &options) };
-    Html::sanitise_comment(&if html.is_empty() {
-        format!("<p>{}</p>", super::escape(markdown))
-    } else {
-        html
-    })
+    let html = (!is_too_deep).then(|| Html::sanitise_comment(&to_html(root, &options)));
+    html.filter(|html| html.as_str().len() <= comment::MAX_HTML_BYTES && !html.text().is_empty())
+        .unwrap_or_else(|| Html::sanitise_comment(&format!("<p>{}</p>", super::escape(markdown))))
 }
 
 fn options() -> Options<'static> {
@@ -130,20 +142,5 @@ fn options() -> Options<'static> {
 fn to_html(root: Node, options: &Options) -> String {
     let mut html = String::new();
     comrak::format_html(root, options, &mut html).expect("a String takes any text");
-    links::rejoin(&html)
-}
-
-fn check_marks(markdown: &str) -> Result<(), Refusal> {
-    let marks = || super::pattern!(r"[\n*_`\[<>|$~&]|[-+] |[0-9][.)] ").find_iter(markdown);
-    if markdown.len() > MAX_MARKS && marks().nth(MAX_MARKS).is_some() {
-        return Err(Refusal::new(|t| t.too_much_markup).with(MAX_MARKS));
-    }
-    Ok(())
-}
-
-fn check_size(html: &str) -> Result<(), Refusal> {
-    if html.len() > MAX_HTML_MIB << 20 {
-        return Err(Refusal::new(|t| t.html_too_long).with(MAX_HTML_MIB));
-    }
-    Ok(())
+    masks::remove_from_html(&html)
 }

@@ -11,14 +11,15 @@ const MARKED_WIDTH: usize = 800;
 const WORDS_PER_MINUTE: f64 = 230.0;
 const CHINESE_CHARACTERS_PER_MINUTE: f64 = 400.0;
 
-/// `raw` is the HTML before the sanitiser took its comments out.
-pub fn opening(raw: &str, html: &Html) -> String {
-    let marked = pattern!(r"(?i)<!--\s*more\s*-->").find(raw);
-    let marked = marked.map(|more| prose(&Html::sanitise(&raw[..more.start()])));
-    match marked.filter(|words| !words.is_empty()) {
-        Some(words) => line::shorten(&words, MARKED_WIDTH),
-        None => line::shorten(&prose(html), OPENING_WIDTH),
-    }
+/// The words before `<!--more-->`, in HTML that the sanitiser has not yet taken its comments out of.
+pub fn before_more(raw: &str) -> Option<String> {
+    let more = pattern!(r"(?i)<!--\s*more\s*-->").find(raw)?;
+    let words = prose(&Html::sanitise(&raw[..more.start()]));
+    (!words.is_empty()).then(|| line::shorten(&words, MARKED_WIDTH))
+}
+
+pub fn opening(html: &Html) -> String {
+    line::shorten(&prose(html), OPENING_WIDTH)
 }
 
 /// The text without the parts that make no sense in a running line.

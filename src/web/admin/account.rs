@@ -1,22 +1,22 @@
 //! One's own account.
 
-use actix_web::web::{Form, Query};
+use actix_web::web::Form;
 use askama::Template;
 use serde::Deserialize;
 
-use super::Saved;
 use crate::web::cookies::{FAMILIAR, SIGN_IN};
 use crate::web::error::Problem;
+use crate::web::forms::changes::Fields;
+use crate::web::forms::notice::Notice;
 use crate::web::frame::Frame;
 use crate::web::guards::Staff;
 use crate::web::visit::{Reply, see_other};
 
-const SAVED: &str = "/admin/account?saved=true";
+const PAGE: &str = "/admin/account";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct AccountForm {
-    email: String,
+pub struct PasswordForm {
     current: String,
     password: String,
 }
@@ -26,32 +26,34 @@ pub struct AccountForm {
 struct AccountPage {
     frame: Frame,
     email: String,
-    saved: bool,
     problem: Option<Problem>,
 }
 
 impl AccountPage {
     fn new(staff: &Staff, problem: Option<Problem>) -> Self {
-        Self { frame: staff.frame(), email: staff.desk.user.email.clone(), saved: false, problem }
+        Self { frame: staff.frame(), email: staff.desk.user.email.clone(), problem }
     }
 }
 
-pub async fn form(staff: Staff, query: Query<Saved>) -> Reply {
-    staff.show(AccountPage { saved: query.saved, ..AccountPage::new(&staff, None) })
+pub async fn form(staff: Staff) -> Reply {
+    staff.show(AccountPage::new(&staff, None))
 }
 
-pub async fn set_email(staff: Staff, Form(form): Form<AccountForm>) -> Reply {
-    let email = form.email.clone();
+pub async fn set_email(staff: Staff, Form(form): Form<Fields>) -> Reply {
+    let Some(typed) = form.changed("email").map(String::from) else {
+        return staff.done(Notice::Saved, PAGE);
+    };
+    let email = typed.clone();
     match staff.act(|blog, user| blog.amend_user(&user.name, |user| user.email = email)).await {
-        Ok(()) => Ok(see_other(SAVED).finish()),
+        Ok(()) => staff.done(Notice::Saved, PAGE),
         Err(error) => staff.refuse(&error, |problem| AccountPage {
-            email: form.email,
+            email: typed,
             ..AccountPage::new(&staff, problem)
         }),
     }
 }
 
-pub async fn set_password(staff: Staff, Form(form): Form<AccountForm>) -> Reply {
+pub async fn set_password(staff: Staff, Form(form): Form<PasswordForm>) -> Reply {
     let (user, address, familiar) =
         (staff.desk.user.clone(), staff.address(), FAMILIAR.token(&staff));
     match staff
@@ -60,7 +62,9 @@ pub async fn set_password(staff: Staff, Form(form): Form<AccountForm>) -> Reply 
         })
         .await
     {
-        Ok(sign_in) => Ok(staff.admit(&sign_in, SAVED)),
+        Ok(sign_in) => {
+            Ok(staff.admit(&sign_in, PAGE).cookie(staff.notice_cookie(Notice::Saved, 1)).finish())
+        }
         Err(error) => staff.refuse(&error, |problem| AccountPage::new(&staff, problem)),
     }
 }

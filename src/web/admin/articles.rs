@@ -1,6 +1,6 @@
 //! The list of one's articles, and the bin.
 
-use actix_web::web::Query;
+use actix_web::web::{Form, Query};
 use askama::Template;
 use serde::Deserialize;
 
@@ -10,10 +10,12 @@ use crate::domain::language::Phrase;
 use crate::domain::named::named;
 use crate::domain::refusal::Refusal;
 use crate::domain::slug;
+use crate::web::forms::notice::Notice;
 use crate::web::frame::{Frame, Pager};
 use crate::web::guards::Staff;
 use crate::web::page::Hole;
-use crate::web::visit::{PageQuery, Reply, see_other};
+use crate::web::signing_in::is_local;
+use crate::web::visit::{PageQuery, Reply};
 
 const MAX_QUERY_LENGTH: usize = 200;
 
@@ -82,22 +84,30 @@ pub async fn list(staff: Staff, Query(query): Query<ListQuery>, page: Query<Page
     staff.show(ArticlesPage { frame: staff.frame(), show, typed: query.q, articles, pager })
 }
 
-pub async fn delete(staff: Staff) -> Reply {
-    set_in_bin(staff, true).await
+/// Where the form that was sent wants to lead.
+#[derive(Deserialize)]
+pub struct Onward {
+    next: String,
 }
 
-pub async fn restore(staff: Staff) -> Reply {
-    set_in_bin(staff, false).await
+pub async fn delete(staff: Staff, onward: Option<Form<Onward>>) -> Reply {
+    let id = staff.article_id()?;
+    staff.act(move |blog, user| blog.set_in_bin(user, id, true)).await?;
+    staff.done(Notice::Binned, &location(onward, "/admin/articles"))
 }
 
-pub async fn purge(staff: Staff) -> Reply {
+pub async fn restore(staff: Staff, onward: Option<Form<Onward>>) -> Reply {
+    let id = staff.article_id()?;
+    staff.act(move |blog, user| blog.set_in_bin(user, id, false)).await?;
+    staff.done(Notice::Restored, &location(onward, "/admin/articles"))
+}
+
+pub async fn purge(staff: Staff, onward: Option<Form<Onward>>) -> Reply {
     let id = staff.article_id()?;
     staff.act(move |blog, user| blog.purge(user, id)).await?;
-    Ok(see_other("/admin/articles?show=bin").finish())
+    staff.done(Notice::Purged, &location(onward, "/admin/articles?show=bin"))
 }
 
-async fn set_in_bin(staff: Staff, in_bin: bool) -> Reply {
-    let id = staff.article_id()?;
-    staff.act(move |blog, user| blog.set_in_bin(user, id, in_bin)).await?;
-    Ok(see_other("/admin/articles").finish())
+fn location(onward: Option<Form<Onward>>, usual: &str) -> String {
+    onward.map(|form| form.0.next).filter(|next| is_local(next)).unwrap_or(usual.into())
 }

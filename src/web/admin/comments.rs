@@ -4,15 +4,18 @@ use actix_web::web::{Form, Query};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::blog::Ruling;
+use crate::blog::{Blog, Ruling};
 use crate::domain::article::Article;
-use crate::domain::comment::{Comment, CommentState};
+use crate::domain::comment::{self, Comment, CommentState};
 use crate::web::error::malformed;
+use crate::web::forms::notice::Notice;
 use crate::web::frame::{Frame, Pager};
 use crate::web::guards::Staff;
 use crate::web::visit::{PageQuery, Reply, see_other};
 
 const MAX_AT_ONCE: usize = 500;
+/// A few copies of a page of the longest comments.
+const PAGE_BYTES: usize = 200 * comment::MAX_HTML_BYTES;
 
 #[derive(Deserialize)]
 pub struct ListQuery {
@@ -39,20 +42,20 @@ struct CommentsPage {
 }
 
 pub async fn list(staff: Staff, query: Query<ListQuery>, page: Query<PageQuery>) -> Reply {
-    let (show, number) = (query.state(), page.number()?);
-    let (comments, paging) = staff.act(move |blog, user| blog.comments(user, show, number)).await?;
-    staff.show(CommentsPage {
-        frame: staff.frame(),
-        show,
-        comments,
-        pager: Pager { paging, first: query.address() },
-    })
+    let (show, number, first) = (query.state(), page.number()?, query.address());
+    let (frame, user) = (staff.frame(), staff.desk.user.clone());
+    let page = move |blog: &Blog| {
+        let (comments, paging) = blog.comments(&user, show, number)?;
+        Ok(CommentsPage { frame, show, comments, pager: Pager { paging, first } })
+    };
+    staff.show_within(PAGE_BYTES, page).await
 }
 
 /// The form has one `action`, and an `id` for each comment that is ticked.
 pub async fn moderate(
     staff: Staff,
     query: Query<ListQuery>,
+    page: Query<PageQuery>,
     Form(fields): Form<Vec<(String, String)>>,
 ) -> Reply {
     let values = |name: &'static str| {
@@ -60,8 +63,16 @@ pub async fn moderate(
     };
     let ruling: Ruling = values("action").next().unwrap_or_default().parse()?;
     let ids = values("id").map(str::parse).collect::<Result<Vec<_>, _>>().map_err(malformed)?;
+    let mut count = 0;
     for ids in ids.chunks(MAX_AT_ONCE).map(<[_]>::to_vec) {
-        staff.act(move |blog, user| blog.moderate(user, &ids, ruling)).await?;
+        count += staff.act(move |blog, user| blog.moderate(user, &ids, ruling)).await?;
     }
-    Ok(see_other(query.address()).finish())
+    let notice = match ruling {
+        _ if ids.is_empty() => Notice::NoneTicked,
+        Ruling::Approve => Notice::Approved,
+        Ruling::Reject => Notice::Rejected,
+        Ruling::Delete => Notice::Deleted,
+    };
+    let page = page.given()?.map_or(String::new(), |number| format!("&page={number}"));
+    Ok(see_other(query.address() + &page).cookie(staff.notice_cookie(notice, count)).finish())
 }

@@ -1,36 +1,54 @@
 //! A setting as a field of a form.
 
-use std::collections::HashMap;
-
+use crate::blog::{Blog, Result};
 use crate::domain::catalogue::Catalogue;
 use crate::domain::comment::Moderation;
 use crate::domain::day::Period;
 use crate::domain::language::{Language, Phrase};
 use crate::domain::settings::{Setting, Settings};
+use crate::web::forms::changes::Fields;
 
-/// The settings among what a form sent.
-pub struct Typed(pub Vec<(Setting, String)>);
+/// What a form of settings sent.
+#[derive(Clone, Default)]
+pub struct Typed(pub Fields);
 
 impl Typed {
-    pub fn among(mut sent: HashMap<String, String>, settings: &[Setting]) -> Self {
-        Self(
-            settings
-                .iter()
-                .filter_map(|&setting| Some((setting, sent.remove(setting.name())?)))
-                .collect(),
-        )
+    /// Those of `wanted` that were changed in the form.
+    pub fn changes(&self, wanted: &[Setting]) -> Vec<(Setting, String)> {
+        let change =
+            |&setting: &Setting| Some((setting, self.0.changed(setting.name())?.to_owned()));
+        wanted.iter().filter_map(change).collect()
+    }
+
+    /// The settings as those changes would leave them. A refusal calls a setting by its label.
+    pub fn applied(&self, wanted: &[Setting], blog: &Blog) -> Result<Settings> {
+        let mut settings = (*blog.settings()).clone();
+        let t = settings.language.catalogue();
+        for (setting, value) in self.changes(wanted) {
+            settings.set_labelled(setting, label(setting, t).0, &value)?;
+        }
+        Ok(settings)
+    }
+
+    pub fn save(&self, wanted: &[Setting], blog: &Blog) -> Result<()> {
+        self.applied(wanted, blog)?;
+        blog.configure(&self.changes(wanted))
     }
 
     /// Each field has what was typed into it, or else what is set.
     pub fn fields(&self, wanted: &[Setting], settings: &Settings) -> Vec<Field> {
         let field = |&setting: &Setting| {
-            let typed = self.0.iter().find(|typed| typed.0 == setting);
-            let value = typed.map_or_else(|| settings.get(setting), |typed| typed.1.clone());
+            let was = settings.get(setting);
+            let value = self.0.changed(setting.name()).map_or_else(|| was.clone(), String::from);
             let (label, hint, control) = describe(setting, settings.language.catalogue());
-            Field { setting, label, hint, control, value }
+            Field { setting, label, hint, control, value, was }
         };
         wanted.iter().map(field).collect()
     }
+}
+
+pub fn label(setting: Setting, t: &Catalogue) -> Phrase {
+    describe(setting, t).0
 }
 
 pub struct Field {
@@ -39,6 +57,7 @@ pub struct Field {
     pub hint: Option<Phrase>,
     pub control: Control,
     pub value: String,
+    pub was: String,
 }
 
 pub enum Control {

@@ -4,7 +4,7 @@ pub mod account;
 pub mod articles;
 mod chart;
 pub mod comments;
-mod field;
+pub mod field;
 pub mod import;
 mod range;
 pub mod rankings;
@@ -13,19 +13,10 @@ pub mod settings;
 pub mod users;
 pub mod weights;
 
-use serde::Deserialize;
-
 use super::guards::Staff;
 use super::visit::{Reply, see_other};
 
 pub async fn home(staff: Staff) -> Reply {
     Ok(see_other(if staff.desk.user.is_admin() { "/admin/rankings" } else { "/admin/articles" })
         .finish())
-}
-
-/// `?saved=true`, with which a form's page says that it was accepted.
-#[derive(Deserialize)]
-pub struct Saved {
-    #[serde(default)]
-    saved: bool,
 }

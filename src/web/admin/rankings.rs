@@ -70,6 +70,11 @@ impl RankingsPage {
     }
 }
 
+/// Every article is ranked, whatever part is shown.
+fn memory(admin: &Admin) -> usize {
+    admin.blog().contents().newest().len() * 1000
+}
+
 pub async fn table(
     admin: Admin,
     range: Query<RangeQuery>,
@@ -78,7 +83,7 @@ pub async fn table(
 ) -> Reply {
     let (range, number, frame) =
         (range.resolve(admin.blog().today())?, page.number()?, admin.frame());
-    let page = admin.run(move |blog| {
+    let page = admin.run_within(memory(&admin), move |blog| {
         let Overview { rankings: Rankings { site: figures, rows, paging }, recent, daily, boosts } =
             blog.overview(range.days, sorting.column(), sorting.ascending, number)?;
         let with_sparkline = |row: Ranked| {
@@ -112,7 +117,7 @@ pub async fn export(
     Query(sorting): Query<Sorting>,
 ) -> Reply {
     let (range, Frame { t, url, .. }) = (range.resolve(admin.blog().today())?, admin.frame());
-    let text = admin.run(move |blog| {
+    let text = admin.run_within(memory(&admin), move |blog| {
         // The title comes first: only there do its quotes hold in an Excel that splits at semicolons.
         let headings = [
             t.title,
@@ -149,11 +154,8 @@ pub async fn export(
         let rows = rankings.rows.into_iter().map(row);
         Ok(spreadsheet::write([headings].into_iter().chain(rows)).context("cannot write CSV")?)
     });
-    let mut response = admin.send(Document {
-        text: text.await?,
-        media_type: "text/csv; charset=utf-8",
-        policy: Policy::Unkept,
-    })?;
+    let mut response =
+        admin.send(Document::new(text.await?, "text/csv; charset=utf-8", Policy::Unkept))?;
     let dates = range.days.map_or("all".into(), |days| format!("{}-to-{}", days.first, days.last));
     let download = HeaderValue::try_from(format!("attachment; filename=\"rankings-{dates}.csv\""));
     response

@@ -1,30 +1,28 @@
 //! The settings form.
 
-use std::collections::HashMap;
-
-use actix_web::web::{Form, Query};
+use actix_web::web::Form;
 use askama::Template;
 
-use super::Saved;
 use super::field::{Control, Field, Typed};
 use crate::domain::language::Phrase;
 use crate::domain::settings::Setting;
 use crate::web::error::Problem;
+use crate::web::forms::changes::Fields;
+use crate::web::forms::notice::Notice;
 use crate::web::frame::Frame;
 use crate::web::guards::Admin;
-use crate::web::visit::{Reply, see_other};
+use crate::web::visit::Reply;
 
 #[derive(Template)]
 #[template(path = "admin/settings.html")]
 struct SettingsPage {
     frame: Frame,
     groups: Vec<(Phrase, Vec<Field>)>,
-    saved: bool,
     problem: Option<Problem>,
 }
 
 impl SettingsPage {
-    fn new(frame: Frame, typed: &Typed, saved: bool, problem: Option<Problem>) -> Self {
+    fn new(frame: Frame, typed: &Typed, problem: Option<Problem>) -> Self {
         use Setting::*;
         let groups: [(_, &[_]); 5] = [
             (frame.t.site, &[Title, Description, Url, Language, Timezone]),
@@ -36,21 +34,21 @@ impl SettingsPage {
         let groups = groups
             .map(|(heading, settings)| (heading, typed.fields(settings, &frame.settings)))
             .into();
-        Self { frame, groups, saved, problem }
+        Self { frame, groups, problem }
     }
 }
 
-pub async fn form(admin: Admin, query: Query<Saved>) -> Reply {
-    admin.show(SettingsPage::new(admin.frame(), &Typed(Vec::new()), query.saved, None))
+pub async fn form(admin: Admin) -> Reply {
+    admin.show(SettingsPage::new(admin.frame(), &Typed::default(), None))
 }
 
-pub async fn save(admin: Admin, Form(sent): Form<HashMap<String, String>>) -> Reply {
-    let typed = Typed::among(sent, Setting::EVERY);
-    let values = typed.0.clone();
-    match admin.run(move |blog| blog.configure(&values)).await {
-        Ok(()) => Ok(see_other("/admin/settings?saved=true").finish()),
+pub async fn save(admin: Admin, Form(sent): Form<Fields>) -> Reply {
+    let typed = Typed(sent);
+    let to_save = typed.clone();
+    match admin.run(move |blog| to_save.save(Setting::EVERY, blog)).await {
+        Ok(()) => admin.done(Notice::Saved, "/admin/settings"),
         Err(error) => {
-            admin.refuse(&error, |problem| SettingsPage::new(admin.frame(), &typed, false, problem))
+            admin.refuse(&error, |problem| SettingsPage::new(admin.frame(), &typed, problem))
         }
     }
 }

@@ -1,18 +1,17 @@
 //! Trying other Trending weights beside today's, and saving them.
 
-use std::collections::HashMap;
-
 use actix_web::web::{Form, Query};
 use askama::Template;
 
-use super::Saved;
 use super::field::{Control, Field, Typed};
 use crate::blog::{Blog, Placed};
 use crate::domain::settings::Setting;
 use crate::web::error::Problem;
+use crate::web::forms::changes::Fields;
+use crate::web::forms::notice::Notice;
 use crate::web::frame::Frame;
 use crate::web::guards::Admin;
-use crate::web::visit::{Reply, see_other};
+use crate::web::visit::Reply;
 
 #[derive(Template)]
 #[template(path = "admin/weights.html")]
@@ -21,7 +20,6 @@ struct WeightsPage {
     fields: Vec<Field>,
     today: Vec<Placed>,
     tried: Option<Vec<Placed>>,
-    saved: bool,
     problem: Option<Problem>,
 }
 
@@ -29,7 +27,7 @@ impl WeightsPage {
     fn new(admin: &Admin, typed: &Typed, problem: Option<Problem>) -> Self {
         let frame = admin.frame();
         let fields = typed.fields(&Setting::WEIGHTS, &frame.settings);
-        Self { frame, fields, today: admin.blog().trending(), tried: None, saved: false, problem }
+        Self { frame, fields, today: admin.blog().trending(), tried: None, problem }
     }
 
     /// How an article's place under the tried weights differs from today's.
@@ -43,33 +41,25 @@ impl WeightsPage {
     }
 }
 
-pub async fn preview(
-    admin: Admin,
-    Query(sent): Query<HashMap<String, String>>,
-    query: Query<Saved>,
-) -> Reply {
-    let typed = Typed::among(sent, &Setting::WEIGHTS);
-    let values = typed.0.clone();
+pub async fn preview(admin: Admin, Query(sent): Query<Fields>) -> Reply {
+    let is_asked = Setting::WEIGHTS.iter().any(|weight| sent.get(weight.name()).is_some());
+    let typed = Typed(sent);
+    let to_try = typed.clone();
     let try_them = move |blog: &Blog| {
-        let mut settings = (*blog.settings()).clone();
-        values.iter().try_for_each(|(setting, value)| settings.set(*setting, value))?;
-        (!values.is_empty()).then(|| blog.trending_under(&settings.weights)).transpose()
+        let settings = to_try.applied(&Setting::WEIGHTS, blog)?;
+        is_asked.then(|| blog.trending_under(&settings.weights)).transpose()
     };
     match admin.run(try_them).await {
-        Ok(tried) => admin.show(WeightsPage {
-            tried,
-            saved: query.saved,
-            ..WeightsPage::new(&admin, &typed, None)
-        }),
+        Ok(tried) => admin.show(WeightsPage { tried, ..WeightsPage::new(&admin, &typed, None) }),
         Err(error) => admin.refuse(&error, |problem| WeightsPage::new(&admin, &typed, problem)),
     }
 }
 
-pub async fn save(admin: Admin, Form(sent): Form<HashMap<String, String>>) -> Reply {
-    let typed = Typed::among(sent, &Setting::WEIGHTS);
-    let values = typed.0.clone();
-    match admin.run(move |blog| blog.configure(&values)).await {
-        Ok(()) => Ok(see_other("/admin/trending?saved=true").finish()),
+pub async fn save(admin: Admin, Form(sent): Form<Fields>) -> Reply {
+    let typed = Typed(sent);
+    let to_save = typed.clone();
+    match admin.run(move |blog| to_save.save(&Setting::WEIGHTS, blog)).await {
+        Ok(()) => admin.done(Notice::Saved, "/admin/trending"),
         Err(error) => admin.refuse(&error, |problem| WeightsPage::new(&admin, &typed, problem)),
     }
 }

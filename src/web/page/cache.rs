@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 use parking_lot::Mutex;
 use quick_cache::Weighter;
 
-use super::{Encoding, Page};
+use super::{Encoding, LONGEST_LEAD, Page};
 use crate::blog::{Error, Result};
 use crate::domain::article::ArticleId;
 use crate::domain::day::Period;
@@ -81,58 +81,86 @@ impl Cache {
 
     /// Now, except that a page made after an edit is dated at least a second after any made before
     /// it. `Last-Modified` is no finer than that.
-    pub fn date(&self, edited: i64) -> SystemTime {
+    pub fn date(&self, edited: i64, now: SystemTime) -> SystemTime {
         let mut latest = self.latest.lock();
         let earliest = latest.1 + Duration::from_secs((edited > latest.0).into());
-        *latest = (edited.max(latest.0), earliest.max(SystemTime::now()));
-        latest.1
+        // Otherwise the clock has gone back since.
+        let date = if earliest <= now + LONGEST_LEAD { earliest.max(now) } else { now };
+        *latest = (edited.max(latest.0), date);
+        date
     }
 
     /// A page at least as new as `stamp`. Of many requests for one that is missing, one makes it and
-    /// the rest wait.
-    pub async fn get<F>(
+    /// the rest wait. If a store fails them, they get the old page, provided that it `stands`.
+    pub async fn get(
         &self,
         key: Key,
         encoding: Encoding,
         stamp: i64,
-        make: impl Fn() -> F,
-    ) -> Result<Arc<Page>>
-    where
-        F: Future<Output = Result<Page>>,
-    {
+        make: impl AsyncFn(&Key) -> Result<Page>,
+        stands: impl Fn(&Page) -> bool,
+    ) -> Result<Arc<Page>> {
         let key = (key, encoding);
         loop {
+            // Boxed, so that the state of the rare paths is not carried by every request.
             let page = match self.pages.get(&key) {
                 Some(page) => page,
-                // Boxed, so that the state of this rare path is not carried by every request.
                 None => Box::pin(self.fill(&key, &make)).await?,
             };
             if page.stamp >= stamp {
                 return Ok(page);
             }
-            self.pages.remove_if(&key, |page| page.stamp < stamp);
+            match Box::pin(self.renew(&key, &page, &make)).await {
+                Ok(()) => {}
+                Err(Error::Unavailable(_) | Error::Broken(_)) if stands(&page) => return Ok(page),
+                Err(error) => {
+                    self.pages.remove_if(&key, |held| Arc::ptr_eq(held, &page));
+                    return Err(error);
+                }
+            }
         }
     }
 
-    /// Those who waited for a maker share its failure, or each in turn would wait for the dead store.
-    async fn fill<F>(&self, key: &(Key, Encoding), make: impl Fn() -> F) -> Result<Arc<Page>>
-    where
-        F: Future<Output = Result<Page>>,
-    {
+    async fn fill(
+        &self,
+        key: &(Key, Encoding),
+        make: &impl AsyncFn(&Key) -> Result<Page>,
+    ) -> Result<Arc<Page>> {
+        self.pages.get_or_insert_async(key, self.attempt(&key.0, Instant::now(), make)).await
+    }
+
+    /// The old page stays until there is a new one.
+    async fn renew(
+        &self,
+        key: &(Key, Encoding),
+        old: &Arc<Page>,
+        make: &impl AsyncFn(&Key) -> Result<Page>,
+    ) -> Result<()> {
         let arrived = Instant::now();
-        let attempt = async {
-            if let Some((failed, why)) = self.failures.get(&key.0)
-                && failed > arrived
-            {
-                return Err(Error::Unavailable(why));
-            }
-            let made = make().await;
-            if let Err(Error::Unavailable(why)) = &made {
-                self.failures.insert(key.0.clone(), (Instant::now(), why.clone()));
-            }
-            made.map(Arc::new)
-        };
-        self.pages.get_or_insert_async(key, attempt).await
+        let _turn = old.renewing.lock().await;
+        if self.pages.peek(key).is_some_and(|held| Arc::ptr_eq(&held, old)) {
+            self.pages.insert(key.clone(), self.attempt(&key.0, arrived, make).await?);
+        }
+        Ok(())
+    }
+
+    /// Those who waited for a maker share its failure, or each in turn would wait for the dead store.
+    async fn attempt(
+        &self,
+        key: &Key,
+        arrived: Instant,
+        make: &impl AsyncFn(&Key) -> Result<Page>,
+    ) -> Result<Arc<Page>> {
+        if let Some((failed, why)) = self.failures.get(key)
+            && failed > arrived
+        {
+            return Err(Error::Unavailable(why));
+        }
+        let made = make(key).await;
+        if let Err(Error::Unavailable(why)) = &made {
+            self.failures.insert(key.clone(), (Instant::now(), why.clone()));
+        }
+        made.map(Arc::new)
     }
 }
 
@@ -149,11 +177,22 @@ mod tests {
     fn a_crowd_renders_a_cold_page_once_and_an_outdated_one_once_more() {
         let (cache, renders) = (Cache::default(), &Cell::new(0));
         let read = |stamp| {
-            cache.get(Key::Tags, Encoding::Gzip, stamp, move || async move {
-                renders.set(renders.get() + 1);
-                tokio::time::sleep(Duration::from_millis(5)).await;
-                Ok(Page::to_keep(Document::json(stamp)?, Encoding::Gzip, stamp, SystemTime::now()))
-            })
+            cache.get(
+                Key::Tags,
+                Encoding::Gzip,
+                stamp,
+                async move |_| {
+                    renders.set(renders.get() + 1);
+                    tokio::time::sleep(Duration::from_millis(5)).await;
+                    Ok(Page::to_keep(
+                        Document::json(stamp)?,
+                        Encoding::Gzip,
+                        stamp,
+                        SystemTime::now(),
+                    ))
+                },
+                |_| true,
+            )
         };
         actix_web::rt::System::new().block_on(async {
             for stamp in [1, 2] {
@@ -168,11 +207,17 @@ mod tests {
     fn a_crowd_waits_for_a_dead_store_once_and_a_later_reader_tries_again() {
         let (cache, tries) = (Cache::default(), Cell::new(0));
         let read = || {
-            cache.get(Key::Tags, Encoding::Gzip, 0, || async {
-                tries.set(tries.get() + 1);
-                tokio::time::sleep(Duration::from_millis(5)).await;
-                Err(Error::Unavailable("no answer".into()))
-            })
+            cache.get(
+                Key::Tags,
+                Encoding::Gzip,
+                0,
+                async |_| {
+                    tries.set(tries.get() + 1);
+                    tokio::time::sleep(Duration::from_millis(5)).await;
+                    Err(Error::Unavailable("no answer".into()))
+                },
+                |_| true,
+            )
         };
         actix_web::rt::System::new().block_on(async {
             let answers = join_all((0..30).map(|_| read())).await;

@@ -26,7 +26,21 @@ pub enum Hole {
     /// Links for staff; one edits this article, unless the id is 0.
     StaffLinks(ArticleId),
     Sidebar,
+    /// The hidden field by which a form that is sent twice is known.
+    Once,
 }
+
+/// The value of a page's `once` fields, which no other response has.
+#[derive(Clone, Copy)]
+pub struct Once(pub u64);
+
+impl fmt::Display for Once {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<input type=hidden name=once value={:016x}>", self.0)
+    }
+}
+
+impl askama::filters::HtmlSafe for Once {}
 
 /// What a handler knows that the holes need.
 #[derive(Default)]
@@ -35,7 +49,6 @@ pub struct Fillings<'a> {
     /// The counts of the page's own article, as they were when the click was counted.
     pub counts: Option<Counts>,
     pub pressed: Pressed,
-    pub comment_held: bool,
 }
 
 #[derive(Template)]
@@ -60,20 +73,26 @@ impl Hole {
         visit: &Visit,
         t: &'static Catalogue,
         fillings: &Fillings,
+        once: Once,
     ) -> Result<()> {
         let counts = |id| fillings.counts.unwrap_or_else(|| visit.blog().counts(id));
         let filled = match self {
             Self::Clicks(id) => {
-                let clicks = counts(id).clicks;
+                // Under load the sidebar is a moment old, and one page must not have two numbers.
+                let on_board = fillings
+                    .sidebar
+                    .and_then(|sidebar| sidebar.shown.clicks.iter().find(|hot| hot.0 == id));
+                let clicks = on_board.map_or_else(|| counts(id).clicks, |hot| hot.1);
                 let phrase = t.clicks_count.suiting(clicks).0;
                 let (before, after) = phrase.split_once('{').unwrap_or_default();
                 let after = after.trim_start_matches('}');
                 Clicks { before, clicks, after }.render_into(text)
             }
             Self::Reactions(id) => {
-                let (pressed, comment_held) = (fillings.pressed, fillings.comment_held);
-                Reactions { t, id, counts: counts(id), pressed, comment_held }.render_into(text)
+                Reactions { t, id, counts: counts(id), pressed: fillings.pressed, once }
+                    .render_into(text)
             }
+            Self::Once => fmt::Write::write_fmt(text, format_args!("{once}")).map_err(Into::into),
             // They are only links, so having the cookie is enough and SQL is not asked.
             Self::StaffLinks(id) if cookies::SIGN_IN.value(visit).is_some() => {
                 StaffLinks { t, id }.render_into(text)
@@ -91,6 +110,7 @@ impl Hole {
             "r" => Some(Self::Reactions(id)),
             "l" => Some(Self::StaffLinks(id)),
             "s" => Some(Self::Sidebar),
+            "o" => Some(Self::Once),
             _ => None,
         }
     }
@@ -104,6 +124,7 @@ impl fmt::Display for Hole {
             Self::Reactions(id) => ('r', id),
             Self::StaffLinks(id) => ('l', id),
             Self::Sidebar => ('s', ArticleId(0)),
+            Self::Once => ('o', ArticleId(0)),
         };
         write!(f, "{0}{kind}{id}{0}", FENCE.reveal())
     }

@@ -4,10 +4,17 @@
 //! and nothing later refers back into it; live text goes between parts as stored blocks. The
 //! checksum at the end is joined from the parts' own, without reading their text again.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use actix_web::HttpRequest;
+use actix_web::body::BoxBody;
 use actix_web::http::header;
 use crc32fast::Hasher;
 use flate2::{Compress, Compression, FlushCompress};
+
+use super::body::LongBody;
+use crate::system::spool::Spool;
 
 const GZIP_HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
 /// An empty block of fixed codes, marked as the last.
@@ -47,6 +54,8 @@ pub enum Effort {
 
 pub struct Part {
     bytes: Box<[u8]>,
+    /// Where the bytes are instead, once it has been spilled.
+    spool: Option<Arc<Spool>>,
     checksum: u32,
     /// What a checksum is multiplied by to pass over this part's text.
     shift: u32,
@@ -66,6 +75,7 @@ impl Part {
             };
             Self {
                 bytes,
+                spool: None,
                 checksum: crc32fast::hash(text.as_bytes()),
                 shift: shift.finalize(),
                 text_length: text.len(),
@@ -75,7 +85,13 @@ impl Part {
     }
 
     pub fn size(&self) -> usize {
-        self.bytes.len()
+        self.spool.as_ref().map_or(self.bytes.len(), |spool| spool.length())
+    }
+
+    pub fn spill(&mut self, folder: &Path) {
+        let mut spool = Spool::from(std::mem::take(&mut self.bytes).into_vec());
+        spool.spill(folder);
+        self.spool = Some(spool.into());
     }
 }
 
@@ -110,6 +126,8 @@ fn multiply(a: u32, b: u32) -> u32 {
 
 pub struct Splicer {
     encoding: Encoding,
+    /// What comes before `output`. There is none until a part that has been spilled.
+    earlier: Vec<Arc<Spool>>,
     output: Vec<u8>,
     live: String,
     checksum: u32,
@@ -124,6 +142,7 @@ impl Splicer {
         }
         Self {
             encoding,
+            earlier: Vec::new(),
             output,
             live: String::with_capacity(LIVE_ROOM / 2),
             checksum: 0,
@@ -134,6 +153,10 @@ impl Splicer {
     /// The part must have been made for the same encoding.
     pub fn push(&mut self, part: &Part) {
         self.output.extend_from_slice(&part.bytes);
+        if let Some(spool) = &part.spool {
+            let so_far = Spool::from(std::mem::take(&mut self.output).as_slice().to_vec());
+            self.earlier.extend([so_far.into(), spool.clone()]);
+        }
         if self.encoding == Encoding::Gzip {
             self.checksum = multiply(self.checksum, part.shift) ^ part.checksum;
             self.text_length += part.text_length;
@@ -158,13 +181,17 @@ impl Splicer {
         outcome
     }
 
-    pub fn finish(mut self) -> Vec<u8> {
+    pub fn finish(mut self) -> BoxBody {
         if self.encoding == Encoding::Gzip {
             self.output.extend(LAST_BLOCK);
             self.output.extend(self.checksum.to_le_bytes());
             self.output.extend((self.text_length as u32).to_le_bytes());
         }
-        self.output
+        if self.earlier.is_empty() {
+            return BoxBody::new(self.output);
+        }
+        self.earlier.push(Spool::from(self.output).into());
+        BoxBody::new(LongBody::new(self.earlier))
     }
 }
 
@@ -193,8 +220,12 @@ mod tests {
             let encoding = if round % 5 == 0 { Encoding::Plain } else { Encoding::Gzip };
             let effort = *[Effort::Quick, Effort::Thorough].choose(random).unwrap();
             let texts: Vec<_> = (0..random.random_range(1..5)).map(|_| text(random)).collect();
-            let parts =
+            let mut parts =
                 Part::all(&texts.iter().map(String::as_str).collect::<Vec<_>>(), encoding, effort);
+            parts
+                .iter_mut()
+                .filter(|_| random.random_ratio(1, 4))
+                .for_each(|part| part.spill(&std::env::temp_dir()));
             let (mut splicer, mut expected) = (Splicer::new(encoding, 0), String::new());
             for _ in 0..random.random_range(0..6) {
                 let (index, live) = (random.random_range(0..parts.len()), text(random));
@@ -202,7 +233,9 @@ mod tests {
                 splicer.push_live(|text| text.push_str(&live));
                 expected += &(texts[index].clone() + &live);
             }
-            let (bytes, mut read) = (splicer.finish(), String::new());
+            let bytes =
+                futures_executor::block_on(actix_web::body::to_bytes(splicer.finish())).unwrap();
+            let mut read = String::new();
             match encoding {
                 Encoding::Gzip => {
                     flate2::read::GzDecoder::new(&bytes[..]).read_to_string(&mut read)

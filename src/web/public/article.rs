@@ -37,6 +37,10 @@ impl ArticlePage {
         Self { frame: Frame::new(blog), article: reading.article.clone(), reading, section }
     }
 
+    fn shared_cover(&self) -> String {
+        self.frame.absolute(&image::for_sharing(&self.article.cover))
+    }
+
     /// What search engines read, in the terms of schema.org.
     fn linked_data(&self) -> serde_json::Value {
         let article = &self.article;
@@ -50,7 +54,7 @@ impl ArticlePage {
             "author": { "@type": "Person", "name": article.author_name },
         });
         if !article.cover.is_empty() {
-            data["image"] = self.frame.absolute(&article.cover).into();
+            data["image"] = self.shared_cover().into();
         }
         data
     }
@@ -63,7 +67,7 @@ pub async fn open(visit: Visit) -> Reply {
 
     // The page comes first, so that a request that fails is not counted.
     let page = visit.cached(Key::Article(id), stamp, move |blog| render(blog, id)).await?;
-    let pressed = Pressed::of(&visit, id).await;
+    let mut pressed = Pressed::of(&visit, id).await;
     let (verdict, counts) =
         blog.judge(id, &hit::of(&visit, back.is_some())).ok_or(Error::NotFound)?;
     if verdict == Verdict::Prefetch {
@@ -73,11 +77,9 @@ pub async fn open(visit: Visit) -> Reply {
             .finish();
         return Ok(with_verdict(refusal, verdict));
     }
-    let comment_held = back.as_ref().is_some_and(|back| back.held);
-    let mut response = page.answer_with(
-        &visit,
-        &Fillings { counts: Some(counts), pressed, comment_held, sidebar: None },
-    )?;
+    pressed.comment_waits |= back.as_ref().is_some_and(|back| back.held);
+    let mut response =
+        page.answer_with(&visit, &Fillings { counts: Some(counts), pressed, sidebar: None })?;
     if back.is_some() {
         response.add_cookie(&Return::spent()).map_err(anyhow::Error::from)?;
     }
@@ -97,19 +99,23 @@ pub async fn standalone(visit: Visit, slug: Path<String>) -> Reply {
 }
 
 fn render(blog: &Blog, id: ArticleId) -> Result<Document> {
-    Document::html(ArticlePage::new(blog, blog.read(id)?))
+    let page = ArticlePage::new(blog, blog.read(id)?);
+    let shown = page.section.shown(id);
+    Ok(Document { shown, ..Document::html(page)? })
 }
 
 /// What is not published exists only for those who may change it.
 async fn preview(visit: &Visit, id: ArticleId) -> Reply {
     let read = async {
         let staff = Staff::check(visit.clone(), cookies::SIGN_IN.token(visit)).await?;
-        staff.act(move |blog, user| blog.preview(user, id)).await
+        staff
+            .show_with_text(id, move |blog, user| {
+                Ok(ArticlePage::new(blog, blog.preview(user, id)?))
+            })
+            .await
     };
     match read.await {
-        Ok(reading) => {
-            Ok(with_verdict(visit.show(ArticlePage::new(visit.blog(), reading))?, Verdict::Own))
-        }
+        Ok(page) => Ok(with_verdict(page, Verdict::Own)),
         Err(Error::SignInNeeded | Error::Forbidden) => Err(Error::NotFound),
         Err(error) => Err(error),
     }

@@ -11,7 +11,7 @@ use crate::domain::board::{HOT_LENGTH, RANKING_LENGTH};
 use crate::domain::catalogue::Catalogue;
 use crate::domain::day::Period;
 use crate::web::frame::Frame;
-use crate::web::page::{Document, Key, Page};
+use crate::web::page::{Document, Key, Page, Shown};
 use crate::web::visit::{Reply, Visit};
 
 #[derive(Template)]
@@ -26,17 +26,21 @@ struct Sidebar {
 pub(super) async fn cached_sidebar(visit: &Visit) -> Result<Arc<Page>> {
     let render = |blog: &Blog| {
         let (t, period) = (blog.settings().language.catalogue(), blog.settings().hot_period);
-        Document::html(Sidebar {
-            t,
-            period,
-            hot: blog.hot(period, HOT_LENGTH),
-            trending: blog.trending(),
+        let hot = blog.hot(period, HOT_LENGTH);
+        let all_time = hot.iter().filter(|_| period == Period::All);
+        let shown = Shown {
+            clicks: all_time.map(|placed| (placed.article.id, placed.score)).collect(),
+            ..Shown::default()
+        };
+        Ok(Document {
+            shown,
+            ..Document::html(Sidebar { t, period, hot, trending: blog.trending() })?
         })
     };
     visit.cached(Key::Sidebar, visit.blog().edition(), render).await
 }
 
-/// The sidebar alone, with which an open page refreshes its own.
+/// The sidebar alone.
 pub async fn sidebar(visit: Visit) -> Reply {
     cached_sidebar(&visit).await?.answer(&visit)
 }

@@ -5,14 +5,16 @@ use actix_web::web::{Form, Query};
 use askama::Template;
 use serde::Deserialize;
 
+use super::marks::Pressed;
 use crate::blog::{Blog, Discussion, Error};
-use crate::domain::article::Article;
-use crate::domain::comment::{CommentId, Thread};
+use crate::domain::article::{Article, ArticleId};
+use crate::domain::comment::{Comment, CommentId, Thread};
 use crate::domain::paging::Paging;
+use crate::domain::refusal::Refusal;
 use crate::web::cookies::{Guest, Return};
 use crate::web::error::Problem;
 use crate::web::frame::{Frame, Pager};
-use crate::web::page::{Document, Key};
+use crate::web::page::{Document, Fillings, Hole, Key, Shown};
 use crate::web::visit::{PageQuery, Reply, Visit, see_other};
 
 #[derive(Clone, Default, Deserialize)]
@@ -43,6 +45,17 @@ impl Section {
         let pager = Pager { paging, first: format!("/comments/{}", article.id) };
         Self { threads, pager, form, replying_to: String::new(), held: false, problem: None }
     }
+
+    pub fn shown(&self, article: ArticleId) -> Shown {
+        Shown { articles: vec![article], comments: self.pager.paging.total, ..Shown::default() }
+    }
+
+    /// Makes the form an answer to this comment, if that is shown.
+    fn reply_to(&mut self, answered: Option<Comment>) {
+        if let Some(answered) = answered {
+            (self.form.parent, self.replying_to) = (answered.id.to_string(), answered.name);
+        }
+    }
 }
 
 #[derive(Template)]
@@ -51,6 +64,8 @@ struct CommentsPage {
     frame: Frame,
     article: Article,
     section: Section,
+    /// It also has the article's clicks and buttons.
+    live: bool,
 }
 
 #[derive(Deserialize)]
@@ -58,33 +73,43 @@ pub struct ListQuery {
     reply: Option<CommentId>,
     #[serde(default)]
     held: bool,
+    /// An article's page that the browser brings back from its history refreshes itself from this one.
+    #[serde(default)]
+    live: bool,
 }
 
 pub async fn list(visit: Visit, page: Query<PageQuery>, Query(query): Query<ListQuery>) -> Reply {
-    let (id, number, ListQuery { reply, held }) = (visit.article_id()?, page.number()?, query);
+    let (id, number, ListQuery { reply, held, live }) =
+        (visit.article_id()?, page.number()?, query);
     let stamp = visit.blog().article_stamp(id).ok_or(Error::NotFound)?;
+    let pressed = Pressed::of(&visit, id).await;
+    let held = held || (pressed.comment_waits && !live);
     let build = move |blog: &Blog| {
         let (article, discussion) = blog.discussion(id, number)?;
         let mut section =
             Section { held, ..Section::new(&article, Some(discussion), CommentForm::default()) };
-        if let Some(answered) =
-            reply.map(|comment| blog.approved_comment(id, comment)).transpose()?.flatten()
-        {
-            (section.form.parent, section.replying_to) = (answered.id.to_string(), answered.name);
-        }
-        Ok(CommentsPage { frame: Frame::new(blog), article, section })
+        section.reply_to(
+            reply.map(|comment| blog.approved_comment(id, comment)).transpose()?.flatten(),
+        );
+        Ok(CommentsPage { frame: Frame::new(blog), article, section, live })
     };
-    if reply.is_some() || held {
-        return visit.show(visit.run(build).await?);
+    let fillings = Fillings { pressed, ..Fillings::default() };
+    if reply.is_some() || held || live {
+        visit.expect_sql()?;
+        let page = visit.make_within(visit.blog().memory_to_show(id), build).await?;
+        return page.answer_with(&visit, &fillings);
     }
-    visit
-        .show_cached(Key::Comments(id, number), stamp, move |blog| Document::html(build(blog)?))
-        .await
+    let render = move |blog: &Blog| {
+        let page = build(blog)?;
+        Ok(Document { shown: page.section.shown(id), ..Document::html(page)? })
+    };
+    visit.show_cached(Key::Comments(id, number), stamp, render).await
 }
 
 pub async fn write(visit: Visit, Form(form): Form<CommentForm>) -> Reply {
     let (id, visitor, typed) = (visit.article_id()?, visit.visitor(), form.clone());
-    let article = visit.blog().contents().article(id).cloned().ok_or(Error::NotFound)?;
+    let withdrawn = || Error::Gone(Refusal::new(|t| t.article_withdrawn));
+    let article = visit.blog().contents().article(id).cloned().ok_or_else(withdrawn)?;
     let token = visitor.guest.clone();
     let written = match form.homepage.is_empty() {
         true => {
@@ -99,12 +124,8 @@ pub async fn write(visit: Visit, Form(form): Form<CommentForm>) -> Reply {
     };
     let shown = match written {
         Ok(shown) => shown,
-        Err(error) => {
-            return visit.refuse(&error, |problem| {
-                let section = Section { problem, ..Section::new(&article, None, form) };
-                CommentsPage { frame: visit.frame(), article: (*article).clone(), section }
-            });
-        }
+        Err(error) if visit.wants_fragment() => return Err(error),
+        Err(error) => return refuse(&visit, &error, &article, form).await,
     };
 
     let back = |to: String| {
@@ -120,8 +141,34 @@ pub async fn write(visit: Visit, Form(form): Form<CommentForm>) -> Reply {
             see_other(format!("/comments/{id}?page={page}&new={comment}#comment-{comment}"))
         }
     };
-    if Guest::of(&visit).and_then(|guest| guest.token()).is_none() {
-        response.cookie(Guest::cookie(&visit, &token, &[]));
-    }
+    let guest = token.clone();
+    match visit.run(move |blog| blog.activity(&guest)).await {
+        Ok(activity) => response.cookie(Guest::cookie(&visit, &token, &activity)),
+        Err(_) if Guest::of(&visit).is_none() => {
+            response.cookie(Guest::cookie(&visit, &token, &Default::default()))
+        }
+        Err(_) => &mut response,
+    };
     Ok(response.finish())
+}
+
+async fn refuse(visit: &Visit, error: &Error, article: &Article, form: CommentForm) -> Reply {
+    let (id, parent) = (article.id, form.parent.parse().ok());
+    let mut section = Section::new(article, None, form);
+    if let Some(parent) = parent {
+        let answered = async {
+            visit.expect_sql()?;
+            visit.run(move |blog| blog.approved_comment(id, parent)).await
+        };
+        match answered.await {
+            Ok(answered) => section.reply_to(answered),
+            Err(_) => section.replying_to = format!("#{parent}"),
+        }
+    }
+    visit.refuse(error, |problem| CommentsPage {
+        frame: visit.frame(),
+        article: article.clone(),
+        section: Section { problem, ..section },
+        live: false,
+    })
 }

@@ -7,11 +7,13 @@ use crate::domain::line;
 use crate::domain::tag::Tag;
 use crate::formats::feed::{self, Feed};
 use crate::formats::sitemap;
-use crate::web::page::{Document, Key, Policy};
+use crate::web::page::{Document, Key, Policy, Shown};
 use crate::web::visit::{PageQuery, Reply, Visit};
 
-const NOT_FOR_ROBOTS: [&str; 8] =
-    ["/admin", "/create", "/edit/", "/login", "/setup", "/search", "/bookmarks", "/boards"];
+/// A rule matches every path that starts with it, so each ends where our own route does (RFC 9309).
+const NOT_FOR_ROBOTS: [&str; 7] =
+    ["/admin", "/create", "/login", "/setup", "/search", "/bookmarks", "/boards"];
+const FOLDERS_NOT_FOR_ROBOTS: [&str; 2] = ["/admin/", "/edit/"];
 
 pub async fn latest(visit: Visit) -> Reply {
     visit.show_cached(Key::Feed(None), visit.blog().edited(), |blog| atom(blog, None)).await
@@ -36,6 +38,7 @@ fn atom(blog: &Blog, tag: Option<&str>) -> Result<Document> {
         )
     };
     let settings = &blog.settings();
+    let (origin, entries) = &blog.feed(&ids)?;
     let feed = Feed {
         settings,
         site: &blog.public_url(),
@@ -43,9 +46,11 @@ fn atom(blog: &Blog, tag: Option<&str>) -> Result<Document> {
             .as_ref()
             .map_or(settings.title.clone(), |tag| format!("{tag} · {}", settings.title)),
         path: &tag.as_ref().map(Tag::path).unwrap_or_default(),
-        entries: &blog.with_texts(&ids)?,
+        origin,
+        entries,
     };
-    Ok(revalidated(feed.to_xml(), "application/atom+xml; charset=utf-8"))
+    let shown = Shown { articles: ids, ..Shown::default() };
+    Ok(Document { shown, ..revalidated(feed.to_xml(), "application/atom+xml; charset=utf-8") })
 }
 
 pub async fn sitemap(visit: Visit, query: Query<PageQuery>) -> Reply {
@@ -59,12 +64,14 @@ pub async fn sitemap(visit: Visit, query: Query<PageQuery>) -> Reply {
 }
 
 pub async fn robots(visit: Visit) -> Reply {
-    let closed = NOT_FOR_ROBOTS.map(|path| format!("Disallow: {path}\n")).concat();
+    let closed =
+        NOT_FOR_ROBOTS.map(|path| format!("Disallow: {path}$\nDisallow: {path}?\n")).concat()
+            + &FOLDERS_NOT_FOR_ROBOTS.map(|path| format!("Disallow: {path}\n")).concat();
     let text =
         format!("User-agent: *\n{closed}\nSitemap: {}/sitemap.xml\n", visit.blog().public_url());
     visit.send(revalidated(text, "text/plain; charset=utf-8"))
 }
 
 fn revalidated(text: String, media_type: &'static str) -> Document {
-    Document { text, media_type, policy: Policy::Revalidated }
+    Document::new(text, media_type, Policy::Revalidated)
 }

@@ -2,10 +2,10 @@
 
 use actix_web::http::header;
 use askama::Template;
-use serde_json::{Map, Value};
+use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::blog::{Error, Health, Result};
+use crate::blog::{Error, Health, Job, Result};
 use crate::domain::verdict::Verdict;
 use crate::web::guards::Admin;
 use crate::web::page::{Document, Policy};
@@ -13,15 +13,16 @@ use crate::web::visit::{Reply, Visit};
 
 /// Always 200: a server that answers can serve its cached pages, whatever its stores are doing.
 pub async fn check(visit: Visit) -> Reply {
-    let stores = visit.blog().health().stores;
-    let status = if stores.iter().all(|(_, is_up)| *is_up) { "ok" } else { "degraded" };
-    let states =
-        stores.into_iter().map(|(store, is_up)| (store, if is_up { "up" } else { "down" }));
-    let report = [("status", status)]
-        .into_iter()
-        .chain(states)
-        .map(|(name, state)| (name.into(), state.into()));
-    visit.send(Document::json(report.collect::<Map<String, Value>>())?)
+    let Health { stores, failing, .. } = visit.blog().health();
+    let is_well = failing.is_empty() && stores.iter().all(|(_, is_up)| *is_up);
+    let mut report = json!({ "status": if is_well { "ok" } else { "degraded" } });
+    for (store, is_up) in stores {
+        report[store] = if is_up { "up" } else { "down" }.into();
+    }
+    if !failing.is_empty() {
+        report["failing"] = json!(failing);
+    }
+    visit.send(Document::json(report)?)
 }
 
 #[derive(Template)]
@@ -45,9 +46,5 @@ pub async fn metrics(admin: Result<Admin>, visit: Visit) -> Reply {
     })?
     .text
         + "\n";
-    visit.send(Document {
-        text,
-        media_type: "text/plain; version=0.0.4; charset=utf-8",
-        policy: Policy::Unkept,
-    })
+    visit.send(Document::new(text, "text/plain; version=0.0.4; charset=utf-8", Policy::Unkept))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use askama::Template;
 
-use crate::blog::Error;
+use crate::blog::Activity;
 use crate::domain::article::{Article, ArticleId};
 use crate::domain::catalogue::Catalogue;
 use crate::domain::ledger::Counts;
@@ -12,7 +12,7 @@ use crate::domain::mark::Mark;
 use crate::domain::paging::Paging;
 use crate::web::cookies::{Guest, Return};
 use crate::web::frame::{Frame, Pager};
-use crate::web::page::Hole;
+use crate::web::page::{Hole, Once};
 use crate::web::visit::{PageQuery, Reply, Visit, see_other};
 
 const BOOKMARKS_PER_PAGE: usize = 50;
@@ -24,34 +24,42 @@ pub struct Reactions {
     pub id: ArticleId,
     pub counts: Counts,
     pub pressed: Pressed,
-    pub comment_held: bool,
+    pub once: Once,
 }
 
-/// Which of an article's buttons this reader has pressed.
+/// What this reader has done to an article.
 #[derive(Clone, Copy, Default)]
 pub struct Pressed {
     like: bool,
     bookmark: bool,
+    pub comment_waits: bool,
 }
 
 impl Pressed {
-    /// SQL is asked only for the rare guest with more marks than their cookie holds.
+    /// SQL is asked only for a guest whose comment may be waiting, or who has more marks than their
+    /// cookie holds.
     pub async fn of(visit: &Visit, id: ArticleId) -> Self {
         let Some(guest) = Guest::of(visit) else { return Self::default() };
-        if !guest.is_complete()
-            && visit.shared().blog.is_sql_up()
+        let comment_waits = guest.may_wait_on(id);
+        if (comment_waits || !guest.is_complete())
+            && visit.blog().can_read_sql()
             && let Some(token) = guest.token()
-            && let Ok(marks) = Box::pin(visit.run(move |blog| blog.marks(&token))).await
+            && let Ok(activity) = Box::pin(visit.run(move |blog| blog.activity(&token))).await
         {
-            return Self::among(&marks, id);
+            return Self::within(&activity, id);
         }
-        Self { like: guest.has(Mark::Like, id), bookmark: guest.has(Mark::Bookmark, id) }
+        Self {
+            like: guest.has(Mark::Like, id),
+            bookmark: guest.has(Mark::Bookmark, id),
+            comment_waits,
+        }
     }
 
-    fn among(marks: &[(Mark, ArticleId)], id: ArticleId) -> Self {
+    fn within(activity: &Activity, id: ArticleId) -> Self {
         Self {
-            like: marks.contains(&(Mark::Like, id)),
-            bookmark: marks.contains(&(Mark::Bookmark, id)),
+            like: activity.marks.contains(&(Mark::Like, id)),
+            bookmark: activity.marks.contains(&(Mark::Bookmark, id)),
+            comment_waits: activity.waiting.contains(&id),
         }
     }
 }
@@ -75,23 +83,29 @@ pub async fn unbookmark(visit: Visit) -> Reply {
 async fn set(visit: Visit, mark: Mark, wanted: bool) -> Reply {
     let (id, visitor) = (visit.article_id()?, visit.visitor());
     let token = visitor.guest.clone();
-    let marks = visit
+    let activity = visit
         .run(move |blog| {
-            blog.set_mark(&visitor, id, mark, wanted).and_then(|()| blog.marks(&visitor.guest))
+            blog.set_mark(&visitor, id, mark, wanted).and_then(|()| blog.activity(&visitor.guest))
         })
         .await?;
     let mut response = if visit.wants_fragment() {
-        let (counts, pressed) = (visit.blog().counts(id), Pressed::among(&marks, id));
-        visit.show(Reactions { t: visit.catalogue(), id, counts, pressed, comment_held: false })?
+        let (counts, pressed) = (visit.blog().counts(id), Pressed::within(&activity, id));
+        visit.show(Reactions {
+            t: visit.catalogue(),
+            id,
+            counts,
+            pressed,
+            once: Once(rand::random()),
+        })?
     } else if visit.request.query_string() == "from=bookmarks" {
         see_other("/bookmarks").finish()
     } else {
-        let path = visit.blog().contents().article(id).ok_or(Error::NotFound)?.path();
-        see_other(path + "#reactions")
+        let path = visit.blog().contents().article(id).map(|article| article.path() + "#reactions");
+        see_other(path.unwrap_or("/bookmarks".into()))
             .cookie(Return { to: id, held: false }.cookie(&visit))
             .finish()
     };
-    response.add_cookie(&Guest::cookie(&visit, &token, &marks)).map_err(anyhow::Error::from)?;
+    response.add_cookie(&Guest::cookie(&visit, &token, &activity)).map_err(anyhow::Error::from)?;
     Ok(response)
 }
 
@@ -105,7 +119,7 @@ struct BookmarksPage {
 
 pub async fn bookmarks(visit: Visit, query: actix_web::web::Query<PageQuery>) -> Reply {
     let marks = match Guest::of(&visit).and_then(|guest| guest.token()) {
-        Some(token) => visit.run(move |blog| blog.marks(&token)).await?,
+        Some(token) => visit.run(move |blog| blog.activity(&token)).await?.marks,
         None => Vec::new(),
     };
     let saved = marks.into_iter().filter(|(mark, _)| *mark == Mark::Bookmark);

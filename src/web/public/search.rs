@@ -34,7 +34,10 @@ pub async fn results(visit: Visit, query: Query<SearchQuery>, page: Query<PageQu
         let pager = Pager { paging, first: format!("/search?q={}", slug::encode(&query.q)) };
         SearchPage { frame: visit.frame(), typed: query.q.clone(), matches, pager, problem }
     };
-    match visit.run(move |blog| blog.search(&typed, number)).await {
+    match visit
+        .run_within(visit.blog().memory_to_search(), move |blog| blog.search(&typed, number))
+        .await
+    {
         Ok(found) => visit.show(page(found.matches, found.paging, None)),
         Err(error) => {
             visit.refuse(&error, |problem| page(Vec::new(), Paging::nearest(1, 1, 0), problem))

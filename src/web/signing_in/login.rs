@@ -28,14 +28,21 @@ struct LoginPage {
 }
 
 pub async fn form(visit: Visit, Query(form): Query<LoginForm>) -> Reply {
-    visit.show(LoginPage { frame: visit.frame(), form, problem: None })
+    let has_no_account = visit.blog().can_read_sql()
+        && visit.run(|blog| blog.setup_token()).await.is_ok_and(|token| token.is_some());
+    let notice = if has_no_account {
+        Some(visit.catalogue().no_account_yet.to_string())
+    } else {
+        visit.take_notice()
+    };
+    visit.show(LoginPage { frame: Frame { notice, ..visit.frame() }, form, problem: None })
 }
 
 pub async fn sign_in(visit: Visit, query: Query<LoginForm>, Form(form): Form<LoginForm>) -> Reply {
     match visit.sign_in(&form.name, &form.password).await {
         Ok(sign_in) => {
             let next = [&form.next, &query.next].into_iter().find(|next| is_local(next));
-            Ok(visit.admit(&sign_in, next.map_or("/admin", String::as_str)))
+            Ok(visit.admit(&sign_in, next.map_or("/admin", String::as_str)).finish())
         }
         Err(error) => {
             visit.refuse(&error, |problem| LoginPage { frame: visit.frame(), form, problem })

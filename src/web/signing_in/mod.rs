@@ -3,6 +3,7 @@
 pub mod login;
 pub mod setup;
 
+use actix_web::HttpResponseBuilder;
 use actix_web::cookie::Cookie;
 
 use super::cookies::{FAMILIAR, SIGN_IN};
@@ -21,9 +22,11 @@ impl Visit {
     }
 
     /// Leads to `location`, signed in.
-    pub fn admit(&self, sign_in: &SignIn, location: &str) -> actix_web::HttpResponse {
+    pub fn admit(&self, sign_in: &SignIn, location: &str) -> HttpResponseBuilder {
         let [token, familiar] = self.cookies_for(sign_in);
-        see_other(location).cookie(token).cookie(familiar).finish()
+        let mut response = see_other(location);
+        response.cookie(token).cookie(familiar);
+        response
     }
 }
 

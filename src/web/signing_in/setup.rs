@@ -75,7 +75,9 @@ pub async fn finish(
     ];
     chosen.retain(|(_, value)| !value.is_empty());
     match visit.run_hashing(move |blog| blog.set_up(&token, &name, &password, &chosen)).await {
-        Ok(user) => Ok(visit.admit(&visit.sign_in(&user.name, &form.password).await?, "/create")),
+        Ok(user) => {
+            Ok(visit.admit(&visit.sign_in(&user.name, &form.password).await?, "/create").finish())
+        }
         Err(error) => visit.refuse(&error, |_| SetupPage::new(&visit, form, Some(&error))),
     }
 }

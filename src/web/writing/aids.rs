@@ -5,14 +5,16 @@ use askama::Template;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::blog::Error;
+use crate::blog::Upload;
 use crate::domain::html::Html;
-use crate::domain::image::MAX_MIB;
-use crate::domain::refusal::Refusal;
-use crate::web::error::malformed;
+use crate::formats::markdown;
+use crate::web::forms::body::{self, Limit};
 use crate::web::guards::Staff;
 use crate::web::page::Document;
 use crate::web::visit::Reply;
+
+/// An image's header can hold long metadata.
+const HEADER_BYTES: usize = 20 << 20;
 
 #[derive(Deserialize)]
 pub struct PreviewForm {
@@ -27,14 +29,14 @@ struct Preview {
 }
 
 pub async fn preview(staff: Staff, Form(form): Form<PreviewForm>) -> Reply {
-    staff.show(Preview { html: staff.run(move |blog| blog.render(&form.body)).await? })
+    let memory = markdown::memory_for(&form.body);
+    staff.show_within(memory, move |blog| Ok(Preview { html: blog.render(&form.body)? })).await
 }
 
 /// The request's body is the image itself.
-pub async fn upload(staff: Staff, body: Payload) -> Reply {
-    let too_large = |_| Error::TooLarge(Refusal::new(|t| t.upload_too_large).with(MAX_MIB));
-    let bytes =
-        body.to_bytes_limited(MAX_MIB << 20).await.map_err(too_large)?.map_err(malformed)?;
-    let image = staff.run(move |blog| blog.upload(&bytes)).await?;
+pub async fn upload(staff: Staff, payload: Payload) -> Reply {
+    let file = body::receive(&staff, payload.into_inner(), Limit::Upload).await?;
+    let upload = staff.run_within(HEADER_BYTES, |_| Ok(Upload::inspect(file)?)).await?;
+    let image = staff.run_within(upload.memory(), move |blog| blog.upload(&upload)).await?;
     staff.send(Document::json(json!({ "url": image.path() }))?)
 }

@@ -21,8 +21,12 @@ pub struct EditorForm {
     pub version: String,
     /// Set by the editor's script, to a name of its own for this open form.
     pub editor: String,
+    /// Which of that editor's saves this is.
+    pub sequence: String,
+    /// Whose editor it is. Nothing is saved under another account that has signed in meanwhile.
+    pub account: String,
     /// Whether the article was published or scheduled when the form was opened.
-    pub out: bool,
+    pub out: Option<bool>,
     pub kind: Option<String>,
     pub slug: Option<String>,
     pub summary: Option<String>,
@@ -40,14 +44,21 @@ impl EditorForm {
             body: writing.body.clone(),
             tags: Tag::list(&article.tags),
             version: article.version.to_string(),
-            out: article.status != Status::Draft,
+            out: Some(article.status != Status::Draft),
             kind: Some(article.kind.to_string()),
             slug: (!article.slug_follows_title()).then(|| article.slug.as_str().to_owned()),
             summary: Some(writing.summary.clone()),
             cover: Some(article.cover.clone()),
-            publish_at: article.published_at.map(|moment| zone.to_datetime(moment).to_string()),
+            publish_at: article
+                .published_at
+                .map(|moment| zone.to_datetime(moment).strftime("%Y-%m-%dT%H:%M").to_string()),
             ..Self::default()
         }
+    }
+
+    /// Whether the author pressed the button that changes nothing for readers.
+    pub fn is_for_later(&self) -> bool {
+        self.status == "later"
     }
 
     pub fn manuscript(&self, zone: &TimeZone) -> Result<Manuscript, Refusal> {
@@ -69,7 +80,9 @@ impl EditorForm {
         Save {
             id,
             version: self.version.parse().ok(),
+            is_out: self.out.filter(|_| !automatic),
             editor: Token::parse(&self.editor),
+            sequence: self.sequence.parse().unwrap_or(0),
             automatic,
             ..Save::default()
         }

@@ -32,7 +32,7 @@ struct RevisionsPage {
 
 pub async fn compare(staff: Staff, Query(pair): Query<Pair>) -> Reply {
     let (id, frame) = (staff.article_id()?, staff.frame());
-    let page = staff.act(move |blog, user| {
+    let page = move |blog: &Blog, user: &User| {
         let (article, revisions) = blog.revisions(user, id)?;
         let mut ids = revisions.iter().map(|revision| revision.id);
         let to = pair.to.or(ids.clone().next());
@@ -40,8 +40,8 @@ pub async fn compare(staff: Staff, Query(pair): Query<Pair>) -> Reply {
         let passages =
             difference::between(&text(blog, user, id, from)?, &text(blog, user, id, to)?);
         Ok(RevisionsPage { frame, article, revisions, pair: Pair { from, to }, passages })
-    });
-    staff.show(page.await?)
+    };
+    staff.show_with_text(id, page).await
 }
 
 fn text(blog: &Blog, user: &User, id: ArticleId, revision: Option<i32>) -> Result<String> {

@@ -1,16 +1,18 @@
-//! Ghost's JSON exports, from 0.x on.
+//! Ghost's JSON exports, from 0.x on. The file is read twice, a row at a time: first for what posts
+//! refer to, and then for the posts.
 
 mod cards;
 mod lexical;
 mod mobiledoc;
+mod rows;
 
 use std::io::BufRead;
 
-use anyhow::Context;
 use foldhash::HashMap;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
+use self::rows::each_row;
 use super::{dates, html};
 use crate::domain::arrival::Arrival;
 use crate::domain::article::{Kind, Status};
@@ -20,9 +22,22 @@ use crate::formats::pattern;
 /// Stands for the site's own address in exports since 4.0.
 const OWN_ADDRESS: &str = "__GHOST_URL__";
 
+/// What the first reading learns.
+#[derive(Default)]
 pub struct Export {
-    data: Value,
+    pub posts: usize,
+    settings: HashMap<String, String>,
+    /// By id: a tag's name and slug, and a user's name.
+    tags: HashMap<String, (String, String)>,
+    users: HashMap<String, String>,
+    /// By post: the place and the id of each of its tags, and of its authors.
+    posts_tags: Links,
+    posts_authors: Links,
+    /// By post.
+    cover_captions: HashMap<String, String>,
 }
+
+type Links = HashMap<String, Vec<(Option<i64>, String)>>;
 
 /// A field as text. Ids and dates were numbers in old versions.
 fn text(row: &Value, name: &str) -> String {
@@ -42,96 +57,91 @@ fn is_set(row: &Value, name: &str) -> bool {
 }
 
 impl Export {
-    pub fn parse(file: impl BufRead) -> anyhow::Result<Self> {
-        let mut root: Value =
-            serde_json::from_reader(file).context(Refusal::new(|t| t.import_cut_short))?;
-        let holder = ["/db/0/data", "/data"]
-            .into_iter()
-            .find(|at| root.pointer(at).is_some_and(|data| data["posts"].is_array()));
-        let data = holder
-            .and_then(|at| root.pointer_mut(at))
-            .ok_or_else(|| Refusal::new(|t| t.import_unknown))?;
-        Ok(Self { data: data.take() })
-    }
-
-    pub fn posts(&self) -> usize {
-        list(&self.data["posts"]).len()
-    }
-
-    pub fn arrivals(&self) -> impl Iterator<Item = Arrival> {
-        let (tags, authors) = (
-            self.linked("posts_tags", "tag_id", "tags"),
-            self.linked("posts_authors", "author_id", "users"),
-        );
-        let metas: HashMap<_, _> =
-            list(&self.data["posts_meta"]).iter().map(|row| (text(row, "post_id"), row)).collect();
-        let users = self.by_id("users");
-        let setting = |key: &str| {
-            list(&self.data["settings"])
-                .iter()
-                .find(|row| row["key"] == key)
-                .map(|row| text(row, "value"))
-        };
-        let zone = ["timezone", "active_timezone", "activeTimezone"].into_iter().find_map(setting);
-        let zone = zone.and_then(|name| TimeZone::get(&name).ok()).unwrap_or(TimeZone::UTC);
-        let is_private = ["is_private", "isPrivate"]
-            .into_iter()
-            .find_map(setting)
-            .is_some_and(|value| value == "true");
-
-        list(&self.data["posts"]).iter().map(move |post| {
-            let mut arrival = arrival(post);
-            let id = text(post, "id");
-            // It is often the credit that the picture's licence asks for.
-            let caption = metas
-                .get(&id)
-                .map(|meta| text(meta, "feature_image_caption"))
-                .filter(|caption| !caption.is_empty());
-            if let Some(caption) = caption {
-                arrival.body +=
-                    &format!("\n<p><small>{}</small></p>\n", caption.replace('\n', " "));
-            }
-            let mut names = authors.get(&id).cloned().unwrap_or_default();
-            names.extend(users.get(&text(post, "author_id")).filter(|_| names.is_empty()));
-            arrival.author =
-                names.iter().map(|user| text(user, "name")).collect::<Vec<_>>().join(", ");
-            // Tags that start with # are internal, and were never shown.
-            for tag in tags
-                .get(&id)
-                .into_iter()
-                .flatten()
-                .filter(|tag| !text(tag, "name").starts_with('#'))
-            {
-                arrival
-                    .tag_addresses
-                    .push((format!("/tag/{}", text(tag, "slug")), text(tag, "name")));
-                arrival.tags.push(text(tag, "name"));
-            }
-            let dated = arrival.date.map(|date| {
-                format!("{}/{}", zone.to_datetime(date).strftime("/%Y/%m/%d"), arrival.slug)
-            });
-            arrival.addresses.extend(dated);
-            if is_private && arrival.status != Status::Draft {
-                arrival.withhold("private site");
-            }
-            arrival
-        })
-    }
-
-    fn by_id(&self, table: &str) -> HashMap<String, &Value> {
-        list(&self.data[table]).iter().map(|row| (text(row, "id"), row)).collect()
-    }
-
-    /// For each post, the rows of `table` that `links` joins it to, in order.
-    fn linked(&self, links: &str, column: &str, table: &str) -> HashMap<String, Vec<&Value>> {
-        let (rows, mut links) =
-            (self.by_id(table), list(&self.data[links]).iter().collect::<Vec<_>>());
-        links.sort_by_key(|link| link["sort_order"].as_i64());
-        let mut linked: HashMap<_, Vec<_>> = HashMap::default();
-        for link in links {
-            linked.entry(text(link, "post_id")).or_default().extend(rows.get(&text(link, column)));
+    pub fn survey(file: impl BufRead) -> anyhow::Result<Self> {
+        let mut export = Self::default();
+        let has_posts = each_row(file, |table, row| {
+            export.learn(table, &row);
+            Ok(())
+        })?;
+        for links in export.posts_tags.values_mut().chain(export.posts_authors.values_mut()) {
+            links.sort_by_key(|link| link.0);
         }
-        linked
+        if has_posts { Ok(export) } else { Err(Refusal::new(|t| t.import_unknown).into()) }
+    }
+
+    fn learn(&mut self, table: &str, row: &Value) {
+        let field = |name| text(row, name);
+        let link = |links: &mut Links, column| {
+            links
+                .entry(field("post_id"))
+                .or_default()
+                .push((row["sort_order"].as_i64(), field(column)))
+        };
+        match table {
+            "posts" => self.posts += 1,
+            "settings" => drop(self.settings.insert(field("key"), field("value"))),
+            "tags" => drop(self.tags.insert(field("id"), (field("name"), field("slug")))),
+            "users" => drop(self.users.insert(field("id"), field("name"))),
+            "posts_tags" => link(&mut self.posts_tags, "tag_id"),
+            "posts_authors" => link(&mut self.posts_authors, "author_id"),
+            "posts_meta" => {
+                drop(self.cover_captions.insert(field("post_id"), field("feature_image_caption")))
+            }
+            _ => {}
+        }
+    }
+
+    pub fn read(
+        &self,
+        file: impl BufRead,
+        mut take: impl FnMut(Arrival) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        each_row(
+            file,
+            |table, row| if table == "posts" { take(self.arrival(&row)) } else { Ok(()) },
+        )
+        .map(drop)
+    }
+
+    fn arrival(&self, post: &Value) -> Arrival {
+        let (mut arrival, id) = (arrival(post), text(post, "id"));
+        let linked = |links: &'_ Links| {
+            links.get(&id).into_iter().flatten().map(|link| link.1.clone()).collect::<Vec<_>>()
+        };
+        // It is often the credit that the picture's licence asks for.
+        if let Some(caption) = self.cover_captions.get(&id).filter(|caption| !caption.is_empty()) {
+            arrival.body += &format!("\n<p><small>{}</small></p>\n", caption.replace('\n', " "));
+        }
+        let mut names: Vec<_> = linked(&self.posts_authors)
+            .iter()
+            .filter_map(|id| self.users.get(id).cloned())
+            .collect();
+        names
+            .extend(self.users.get(&text(post, "author_id")).filter(|_| names.is_empty()).cloned());
+        arrival.author = names.join(", ");
+        // Tags that start with # are internal, and were never shown.
+        let tags = linked(&self.posts_tags).into_iter().filter_map(|id| self.tags.get(&id));
+        for (name, slug) in tags.filter(|(name, _)| !name.starts_with('#')) {
+            arrival.tag_addresses.push((format!("/tag/{slug}"), name.clone()));
+            arrival.tags.push(name.clone());
+        }
+        let zone = self.setting(&["timezone", "active_timezone", "activeTimezone"]);
+        let zone = zone.and_then(|name| TimeZone::get(name).ok()).unwrap_or(TimeZone::UTC);
+        let dated = arrival.date.map(|date| {
+            format!("{}/{}", zone.to_datetime(date).strftime("/%Y/%m/%d"), arrival.slug)
+        });
+        arrival.addresses.extend(dated);
+        if self.setting(&["is_private", "isPrivate"]) == Some("true")
+            && arrival.status != Status::Draft
+        {
+            arrival.withhold("private site");
+        }
+        arrival
+    }
+
+    /// A setting, under any of the names that it has had.
+    fn setting(&self, keys: &[&str]) -> Option<&str> {
+        keys.iter().find_map(|key| self.settings.get(*key)).map(String::as_str)
     }
 }
 

@@ -15,7 +15,7 @@ use super::code;
 use crate::domain::arrival::Arrival;
 use crate::domain::embed;
 use crate::domain::refusal::Refusal;
-use crate::formats::markdown::check_nesting;
+use crate::formats::markdown::{check_html, check_nesting};
 use crate::formats::pattern;
 
 type Dom<'a> = NodeRef<'a, Node>;
@@ -41,7 +41,7 @@ const KEPT_BLOCKS: [&str; 14] = [
 ];
 /// Converts a post's body, noting what the sanitiser will not show.
 pub fn to_body(html: &str, arrival: &mut Arrival) {
-    if let Err(refusal) = check_nesting(html) {
+    if let Err(refusal) = check_html(html).and_then(|()| check_nesting(html)) {
         arrival.notes.push(refusal);
         arrival.body = code::fenced("html", html);
         return;

@@ -6,8 +6,8 @@ use anyhow::Context;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use crate::domain::refusal::Refusal;
 use crate::formats::import::html;
+use crate::formats::import::metered::Meter;
 
 const MAX_DEPTH: usize = 100;
 
@@ -47,12 +47,13 @@ pub fn each_in_channel(
     file: impl BufRead,
     mut take: impl FnMut(Element) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let mut reader = Reader::from_reader(file);
+    let meter = Meter::default();
+    let mut reader = Reader::from_reader(meter.over(file));
     let config = reader.config_mut();
     (config.allow_dangling_amp, config.allow_unmatched_ends) = (true, true);
     (config.check_end_names, config.expand_empty_elements) = (false, true);
 
-    let damaged = || Refusal::new(|t| t.import_cut_short);
+    let damaged = || meter.refusal();
     let (mut buffer, mut open, mut in_channel) = (Vec::new(), Vec::<Element>::new(), false);
     loop {
         buffer.clear();
@@ -67,6 +68,7 @@ pub fn each_in_channel(
                     .html_attributes()
                     .flatten()
                     .map(|given| (given.key.0.to_owned(), given.value.into_owned()));
+                meter.add(size_of::<Element>() / 2);
                 open.push(Element {
                     name: start.name().0.into(),
                     attributes: attributes.collect(),
@@ -84,7 +86,7 @@ pub fn each_in_channel(
                 while let Some(element) = (open.len() > depth).then(|| open.pop()).flatten() {
                     match open.last_mut() {
                         Some(parent) => parent.children.push(element),
-                        None => take(element)?,
+                        None => take(element).map(|()| meter.start_item())?,
                     }
                 }
                 continue;
