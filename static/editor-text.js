@@ -160,7 +160,7 @@ export class Text {
     const links = /** @type {HTMLElement} */ (this.form.querySelector("[data-stored]"));
     links.hidden = !id;
     for (const link of links.querySelectorAll("a"))
-      link.pathname = link.pathname.replace(/\d+/, String(id));
+      link.setAttribute("href", link.pathname.replace(/\d+/, String(id)));
     document.getElementById("delete")?.setAttribute("action", `/article/${id}/delete`);
   }
 }

@@ -80,6 +80,12 @@ async fn connect_to_mysql(driver: &MysqlOptions) -> ConnectionResult<AsyncMysqlC
         Err(Error::Driver(DriverError::NoClientSslFlagFromServer)) if driver.tls_is_optional => {
             Conn::new(OptsBuilder::from_opts(driver.options.clone()).ssl_opts(None)).await
         }
+        Err(Error::Io(error)) if error.to_string().contains("not valid for name") => {
+            match driver.under_any_name() {
+                Some(options) => Conn::new(options).await,
+                None => Err(error.into()),
+            }
+        }
         outcome => outcome,
     };
     AsyncMysqlConnection::try_from(connection.map_err(|error| BadConnection(error.to_string()))?)

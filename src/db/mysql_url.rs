@@ -29,6 +29,18 @@ pub struct MysqlOptions {
     pub tls_is_optional: bool,
 }
 
+impl MysqlOptions {
+    /// For a second try at a server whose certificate has another name, if the mode allows that.
+    ///
+    /// The driver (0.37) forgives a name only if the error's text has `NotValidForName`, which rustls
+    /// no longer writes. It does write the name that was expected. The authority is checked as before.
+    pub fn under_any_name(&self) -> Option<OptsBuilder> {
+        let tls = self.options.ssl_opts().filter(|tls| tls.skip_domain_validation())?.clone();
+        let tls = tls.with_danger_tls_hostname_override(Some("NotValidForName"));
+        Some(OptsBuilder::from_opts(self.options.clone()).ssl_opts(tls))
+    }
+}
+
 pub fn parse(url: &Url) -> anyhow::Result<MysqlOptions> {
     let mut for_driver = url.clone();
     // Otherwise the driver leaves the given port for whatever socket the server says it has.

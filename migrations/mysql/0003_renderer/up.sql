@@ -10,7 +10,8 @@ SET @statement = IF(EXISTS(SELECT 1 FROM information_schema.columns
         ADD COLUMN restored_comment INT NOT NULL DEFAULT 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
-/*!80003 SET SESSION information_schema_stats_expiry = 0 */;
+-- MySQL, unlike MariaDB, would answer from statistics up to a day old.
+SET @statement = NULL /*!80003 , SESSION information_schema_stats_expiry = 0 */;
 UPDATE site SET
     last_article = GREATEST((SELECT COALESCE(MAX(id), 0) FROM articles),
         (SELECT COALESCE(auto_increment, 1) - 1 FROM information_schema.tables
