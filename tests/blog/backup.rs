@@ -185,3 +185,31 @@ fn the_database_and_the_backup_of_each_release_open_whole() {
         is_the_full_site(opened);
     }
 }
+
+#[test]
+fn an_id_is_not_given_again_after_a_purge_and_a_restore() {
+    let (source, target) = (Site::on(Stores::embedded(), |_| {}), Stores::new());
+    let admin = source.admin();
+    let [kept, purged] = ["Kept", "Purged"].map(|title| admin.publishes(title));
+    admin.comments(purged, "Gone too");
+    ["delete", "purge"].into_iter().for_each(|button| drop(admin.presses(button, purged)));
+    target.hotpress(&["restore", &back_up(&source)]);
+    let site = Site::on(target, |_| {});
+    assert_eq!(site.admin().publishes("Next"), 3);
+    assert!(site.admin().comments(kept, "Next").header("location").ends_with("#comment-2"));
+}
+
+#[test]
+fn what_a_killed_backup_or_import_leaves_is_removed_by_the_next_run() {
+    let mut site = Site::new();
+    site.stop();
+    let left = [site.folder.path().into(), site.data(), site.data().join("media")]
+        .map(|folder| folder.join(".hotpress-partial-1"));
+    left.iter().for_each(|file| fs::write(file, "half").unwrap());
+    let in_use = site.data().join(".hotpress-partial-2");
+    let holder = fs::File::create(&in_use).unwrap();
+    holder.lock().unwrap();
+    back_up(&site);
+    site.start();
+    assert!(in_use.exists() && !left.iter().any(|file| file.exists()));
+}

@@ -169,3 +169,60 @@ fn what_is_not_published_leaks_nowhere() {
         .iter()
         .for_each(|path| drop(reader.get(path).expect(404)));
 }
+
+#[test]
+fn a_feeds_ids_stay_when_the_site_moves() {
+    let site = Site::new();
+    let admin = site.admin();
+    let ids = || site.reader().get("/feed.xml").texts("id");
+    admin.publishes("Before there was an address");
+    let first = ids();
+    site.set("url", "http://example.org");
+    admin.publishes("In no feed yet");
+    site.set("url", "https://example.org");
+    admin.publishes("After the move");
+    assert_eq!(first, [format!("{}/feed.xml", site.url()), format!("{}/article/1", site.url())]);
+    assert_eq!(
+        ids(),
+        [&first[0], "https://example.org/article/3", "http://example.org/article/2", &first[1]]
+    );
+    let feed = parsed(&site, "/feed.xml");
+    assert!(
+        feed["entries"][2]["link"].as_str().unwrap().starts_with("https://example.org/article/1/")
+    );
+}
+
+#[test]
+fn feeds_and_link_previews_get_a_copy_of_a_large_image() {
+    let site = Site::new();
+    let [large, copy] =
+        ["4000x3000", "w1600"].map(|size| format!("/media/{}-{size}.jpg", "a".repeat(24)));
+    let body = format!("![]({large}) `<a href=\"/kept\">`");
+    let id = site.admin().writes(&[("title", "Covered"), ("cover", &large), ("body", &body)]);
+    let copy = site.url() + &copy;
+    assert_eq!(
+        site.reader().opens(id).attributes("[property='og:image']", "content"),
+        [copy.as_str()]
+    );
+    let content = parsed(&site, "/feed.xml")["entries"][0]["content"][0]["value"].to_string();
+    assert!(
+        content.matches(&copy).count() == 2
+            && !content.contains(&large)
+            && content.contains("\"/kept")
+    );
+}
+
+#[test]
+fn robots_are_kept_from_our_own_routes_and_no_other_address() {
+    let rules = Site::new().reader().get("/robots.txt").text;
+    let is_closed = |path: &str| {
+        let mut rules = rules.lines().filter_map(|line| line.strip_prefix("Disallow: "));
+        rules.any(|rule| format!("{path}$").starts_with(rule))
+    };
+    assert!(
+        ["/create", "/search?q=a", "/admin", "/admin/users", "/edit/1"].into_iter().all(is_closed)
+    );
+    assert!(
+        !["/create-a-react-app/", "/search-tips/", "/administrivia"].into_iter().any(is_closed)
+    );
+}

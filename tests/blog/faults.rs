@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use rand::prelude::*;
 
-use crate::harness::{Browser, Daemon, Relay, Stores, free_port, within};
+use crate::harness::{Browser, Daemon, Relay, Stores, within};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Fault {
@@ -66,7 +66,6 @@ impl Trial {
             sleep(Duration::from_millis(10));
             !done.load(Ordering::SeqCst)
         };
-        // Another article's edit would outdate this one's cached page, so the articles written are drafts.
         reader.with("user-agent", "curl").opens(1).expect(200);
         thread::scope(|scope| {
             scope.spawn(|| {
@@ -173,15 +172,9 @@ fn setting(name: &str, usual: u64) -> u64 {
 #[test]
 fn nothing_acknowledged_is_lost_or_doubled_whatever_fails() {
     let Some(stores) = Stores::servers() else { return };
-    let (port, mut command) =
-        (free_port(), Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/private-mysql")));
-    command
-        .arg(stores.folder.path().join("mysql"))
-        .arg(port.to_string())
-        .env("MYSQL_PASSWORD", "private");
-    let (mut mysql, relay) = (Daemon::start(command, port), Relay::to(port));
-    let database_url = Some(format!("mysql://hotpress:private@127.0.0.1:{}/hotpress", relay.port));
-    let mut trial = Trial::on(Stores { database_url, ..stores }, &[]);
+    let mut mysql = stores.private_mysql("mysql", &[]);
+    let relay = Relay::to(mysql.port);
+    let mut trial = Trial::on(stores.at_port(relay.port), &[]);
     let (seed, rounds) = (setting("HOTPRESS_FAULT_SEED", 1), setting("HOTPRESS_FAULT_ROUNDS", 1));
     let random = &mut StdRng::seed_from_u64(seed);
 

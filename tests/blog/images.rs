@@ -101,3 +101,77 @@ fn nothing_in_the_media_folder_can_run_as_script() {
         "private, no-store"
     );
 }
+
+/// The file that an upload becomes.
+fn stored(site: &Site, upload: &[u8]) -> (String, Vec<u8>) {
+    let url =
+        site.author("author").send("POST", "/upload", upload).expect(200).json()["url"].clone();
+    (url.as_str().unwrap().into(), site.reader().get(url.as_str().unwrap()).bytes)
+}
+
+#[test]
+fn a_gif_loses_its_comments_and_a_transparent_webp_stays_one() {
+    let (site, gif) = (Site::new(), encoded(ImageFormat::Gif));
+    let commented = [&gif[..gif.len() - 1], b"\x21\xfe\x06Secret\0\x3bAfter"].concat();
+    assert_eq!(stored(&site, &commented).1, gif);
+
+    let mut webp = Cursor::new(Vec::new());
+    image::RgbaImage::from_pixel(900, 20, [9, 9, 9, 128].into())
+        .write_to(&mut webp, ImageFormat::WebP)
+        .unwrap();
+    let (url, bytes) = stored(&site, webp.get_ref());
+    assert!(url.ends_with("-900x20.webp") && bytes == webp.into_inner());
+}
+
+/// A CMYK profile under which cyan ink prints as black, and no other ink prints at all.
+fn odd_ink_profile() -> Vec<u8> {
+    let ramp: Vec<u8> = (0..=255).collect();
+    let corners = (0..16).flat_map(|inks| [if inks < 8 { 255 } else { 0 }, 128, 128]);
+    let identity = [1, 0, 0, 0, 1, 0, 0, 0, 1].map(|one: u32| (one << 16).to_be_bytes()).concat();
+    let table = [
+        b"mft1\0\0\0\0\x04\x03\x02\0".to_vec(),
+        identity,
+        ramp.repeat(4),
+        corners.collect(),
+        ramp.repeat(3),
+    ]
+    .concat();
+    let mut header = [
+        &(144 + table.len() as u32).to_be_bytes()[..],
+        b"\0\0\0\0\x02\x10\0\0prtrCMYKLab ",
+        &[0; 12],
+        b"acsp",
+    ]
+    .concat();
+    header.resize(128, 0);
+    [&header[..], b"\0\0\0\x01A2B0\0\0\0\x90", &(table.len() as u32).to_be_bytes(), &table].concat()
+}
+
+#[test]
+fn a_cmyk_photo_is_converted_by_its_profile() {
+    let site = Site::new();
+    for layout in [jpeg_encoder::ColorType::Cmyk, jpeg_encoder::ColorType::CmykAsYcck] {
+        for (inks, grey) in [([255, 0, 0, 0], 0), ([0, 255, 0, 0], 255)] {
+            let mut photo = Vec::new();
+            let mut encoder = jpeg_encoder::Encoder::new(&mut photo, 95);
+            encoder.add_icc_profile(&odd_ink_profile()).unwrap();
+            encoder.encode(&inks.repeat(256), 16, 16, layout).unwrap();
+            let pixel =
+                image::load_from_memory(&stored(&site, &photo).1).unwrap().to_rgb8()[(8, 8)];
+            assert!(
+                pixel.0.iter().all(|channel| channel.abs_diff(grey) < 20),
+                "{layout:?} {inks:?}: {pixel:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_image_that_must_be_decoded_whole_is_refused_by_its_decoded_size() {
+    let site = Site::new();
+    let mut gif = encoded(ImageFormat::Gif);
+    gif[6..10].copy_from_slice(&[0x88, 0x13, 0x88, 0x13]); // 5,000 by 5,000
+    assert!(
+        site.author("author").send("POST", "/upload", &gif).expect(422).text.contains("152 MiB")
+    );
+}

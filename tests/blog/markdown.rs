@@ -4,11 +4,11 @@ use hotpress::formats::markdown;
 use rand::prelude::*;
 use scraper::{Html, Selector};
 
-fn html(source: &str) -> String {
+pub fn html(source: &str) -> String {
     markdown::article(source).unwrap().rendering.html.to_string()
 }
 
-fn texts(source: &str, selector: &str) -> Vec<String> {
+pub fn texts(source: &str, selector: &str) -> Vec<String> {
     let selector = Selector::parse(selector).unwrap();
     Html::parse_fragment(&html(source))
         .select(&selector)
@@ -114,6 +114,16 @@ fn images_from_anywhere_and_players_from_a_short_list_survive() {
         1
     );
     let players = [
+        ("https://vimeo.com/42/ab12#t=1m", "https://player.vimeo.com/video/42?h=ab12#t=1m"),
+        ("https://youtu.be/abc?t=90", "https://www.youtube-nocookie.com/embed/abc?start=90"),
+        (
+            "https://m.youtube.com/watch?t=1m30s&v=abc",
+            "https://www.youtube-nocookie.com/embed/abc?start=90",
+        ),
+        (
+            "https://www.bilibili.com/video/BV1x/?p=7&t=5.5",
+            "https://player.bilibili.com/player.html?bvid=BV1x&p=7&t=5&autoplay=0",
+        ),
         ("https://youtu.be/abc_D-1", "https://www.youtube-nocookie.com/embed/abc_D-1"),
         (
             "<iframe width=1 src='https://player.vimeo.com/video/42'></iframe>",

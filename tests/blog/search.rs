@@ -116,3 +116,13 @@ fn a_chinese_run_must_be_whole_and_accents_do_not_matter_but_plus_signs_do() {
         [[1], [1], [1], [2]]
     );
 }
+
+#[test]
+fn a_word_is_marked_whatever_its_accents() {
+    let site = Site::new();
+    site.admin().writes(&[("title", "Un CAFÉ"), ("body", "Décafé? Un cafe\u{301} à l'école.")]);
+    site.flush();
+    let marked = |query: &str| site.reader().get(&format!("/search?q={query}")).texts("mark");
+    assert_eq!(marked("cafe+ecole"), ["CAFÉ", "cafe\u{301}", "école"]);
+    assert_eq!(marked("caf%C3%A9"), marked("cafe"));
+}

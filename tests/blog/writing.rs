@@ -306,3 +306,38 @@ fn the_staffs_list_filters_and_searches() {
         [[1], [1], [2]]
     );
 }
+
+#[test]
+fn a_date_set_before_the_title_leaves_the_slug_to_follow_it() {
+    let site = Site::new();
+    let author = site.author("author");
+    author
+        .post("/create/autosave", &[("body", "x"), ("publish_at", "2020-01-02T10:00")])
+        .expect(200);
+    assert_eq!(author.get("/edit/1").field("slug"), "");
+    assert_eq!(author.edits(1, &[("title", "At last")]).header("location"), "/article/1/at-last");
+}
+
+#[test]
+fn the_editor_shows_a_date_to_the_minute_and_an_update_does_not_move_it() {
+    let site = Site::new();
+    let author = site.author("author");
+    let id = author.writes(&[("title", "Exact"), ("publish_at", "2020-01-02T10:00:42")]);
+    let shown = author.get("/edit/1").field("publish_at");
+    author.edits(id, &[("title", "Exact"), ("publish_at", &shown)]);
+    let stored = site.reader().get("/api/articles/1").json()["data"]["publishedAt"].clone();
+    assert_eq!(
+        (shown.as_str(), stored.as_str()),
+        ("2020-01-02T10:00", Some("2020-01-02T10:00:42Z"))
+    );
+}
+
+#[test]
+fn a_draft_takes_no_pages_address() {
+    let site = Site::new();
+    let page = [("title", "About"), ("kind", "page")];
+    let other = site.author("other");
+    let draft = other.writes(&[page[0], page[1], ("status", "draft")]);
+    assert_eq!(site.admin().submits("/create", &page).header("location"), "/page/about");
+    assert_eq!(other.edits(draft, &page).header("location"), "/page/about-1");
+}

@@ -128,6 +128,11 @@ impl Browser {
         self.get(redirect.header("location").split('#').next().unwrap())
     }
 
+    /// What `/healthz` says.
+    pub fn health(&self) -> serde_json::Value {
+        self.get("/healthz").json()
+    }
+
     pub fn opens(&self, id: Id) -> Page {
         self.get(&format!("/article/{id}"))
     }

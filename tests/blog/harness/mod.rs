@@ -17,7 +17,7 @@ pub use page::Page;
 pub use process::{Daemon, free_port};
 pub use relay::Relay;
 pub use site::Site;
-pub use stores::Stores;
+pub use stores::{Stores, query_mysql};
 
 pub type Id = i64;
 pub const NONE: [Id; 0] = [];

@@ -3,23 +3,29 @@
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU16, AtomicU32, Ordering};
 use std::thread;
 
 pub struct Relay {
     pub port: u16,
     /// How many more commits to the ledger are to lose their replies.
     pub cuts: Arc<AtomicU32>,
+    /// The port that new connections go to, as a name does that is moved to another server.
+    pub server: Arc<AtomicU16>,
 }
 
 impl Relay {
     pub fn to(server: u16) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let relay = Self { port: listener.local_addr().unwrap().port(), cuts: Arc::default() };
-        let cuts = relay.cuts.clone();
+        let relay = Self {
+            port: listener.local_addr().unwrap().port(),
+            cuts: Arc::default(),
+            server: Arc::new(server.into()),
+        };
+        let (cuts, server) = (relay.cuts.clone(), relay.server.clone());
         thread::spawn(move || {
             for client in listener.incoming().flatten() {
-                let cuts = cuts.clone();
+                let (cuts, server) = (cuts.clone(), server.load(Ordering::SeqCst));
                 thread::spawn(move || {
                     pass(client, TcpStream::connect(("127.0.0.1", server))?, &cuts)
                 });

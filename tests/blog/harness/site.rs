@@ -13,10 +13,13 @@ use parking_lot::Mutex;
 
 use super::{Browser, Id, PASSWORD, Stores};
 
-struct FakeClock(Mutex<Timestamp>);
+/// It can also make the thread of one job panic.
+struct FakeClock(Mutex<Timestamp>, Mutex<Option<&'static str>>);
 
 impl Clock for FakeClock {
     fn now(&self) -> Timestamp {
+        let doomed = *self.1.lock();
+        assert!(doomed.is_none() || doomed != std::thread::current().name(), "as the test asked");
         *self.0.lock()
     }
 }
@@ -46,7 +49,10 @@ impl Site {
             trusted_proxies: "private".parse().unwrap(),
         };
         adjust(&mut options);
-        let clock = Arc::new(FakeClock(Mutex::new("2026-11-15T12:00:00Z".parse().unwrap())));
+        let clock = Arc::new(FakeClock(
+            Mutex::new("2026-11-15T12:00:00Z".parse().unwrap()),
+            Mutex::default(),
+        ));
         let mut site = Self { serving: None, clock, options, stores };
         site.start();
         site.set("timezone", "UTC");
@@ -87,10 +93,20 @@ impl Site {
     }
 
     pub fn set_time(&self, moment: Timestamp) {
-        *self.clock.0.lock() = moment;
+        self.leap_to(moment);
         if self.serving.is_some() {
             self.flush();
         }
+    }
+
+    /// With `None`, the job works again.
+    pub fn make_panic(&self, job: Option<&'static str>) {
+        *self.clock.1.lock() = job;
+    }
+
+    /// Moves the clock, and leaves the rest to the jobs.
+    pub fn leap_to(&self, moment: Timestamp) {
+        *self.clock.0.lock() = moment;
     }
 
     pub fn pass_minutes(&self, minutes: i64) {

@@ -53,6 +53,23 @@ impl Stores {
         Self { redis: Some(Daemon::start(command, port)), ..self }
     }
 
+    /// A server that is this test's alone, whose one account has the password `private`.
+    pub fn private_mysql(&self, name: &str, options: &[&str]) -> Daemon {
+        let (port, script) =
+            (free_port(), concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/private-mysql"));
+        let mut command = Command::new(script);
+        command.arg(self.folder.path().join(name)).arg(port.to_string()).args(options);
+        command.env("MYSQL_PASSWORD", "private");
+        Daemon::start(command, port)
+    }
+
+    pub fn at_port(self, port: u16) -> Self {
+        Self {
+            database_url: Some(format!("mysql://hotpress:private@127.0.0.1:{port}/hotpress")),
+            ..self
+        }
+    }
+
     pub fn data(&self) -> PathBuf {
         self.folder.path().join("data")
     }
