@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { post, signIn, startSite, until } from "./site.js";
+import { QUIET_MS } from "./tabs.js";
 
 const BODY = "[name=body]";
 
@@ -96,11 +97,10 @@ test("a draft saves itself, and survives a dead connection and a closed tab", as
   const again = await context.newPage();
   await again.goto("/edit/1");
   await again.getByText("was recovered").waitFor();
-  await until(async () => {
-    const elsewhere = await site.admin();
-    await elsewhere.goto("/edit/1");
-    return (await elsewhere.inputValue(BODY)) === "Online, then offline";
-  });
+  const elsewhere = await site.admin();
+  await again.waitForTimeout(QUIET_MS);
+  await elsewhere.goto("/edit/1");
+  assert.equal(await elsewhere.inputValue(BODY), "Online");
   assert.equal(await publish(again), "Online, then offline");
 });
 
@@ -162,6 +162,7 @@ test("two new articles written offline are both kept", async (t) => {
   for (const text of ["One", "Two"]) {
     await page.goto("/create");
     assert.equal(await page.inputValue(BODY), text);
+    await page.keyboard.press("Control+s");
     await page.getByText("Draft saved").waitFor();
   }
 });
@@ -173,4 +174,101 @@ test("an autosave whose answer is lost makes no second draft and no conflict", a
   await page.getByText("kept in this browser").waitFor();
   await saved(page, "Sent again");
   assert.match(page.url(), /\/edit\/1$/);
+});
+
+test("a Publish whose answer is lost makes one article, even after a reload", async (t) => {
+  const { page } = await openEditor(t);
+  await page.route("**/create", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await page.route("**/autosave", (route) => route.abort());
+  await page.fill("[name=title]", "Once");
+  await page.fill(BODY, "Sent");
+  await page.getByRole("button", { name: "Publish" }).click();
+  await page.getByText("cannot be reached").waitFor();
+  await page.reload();
+  await publish(page);
+  assert.match(page.url(), /\/article\/1\/once$/);
+});
+
+/** Holds the next upload back until the function that it returns is called. */
+async function slowUpload(page, buffer) {
+  let resolve;
+  const promise = new Promise((done) => {
+    resolve = done;
+  });
+  await page.route("**/upload", (route) => promise.then(() => route.continue()), { times: 1 });
+  await page.setInputFiles("[type=file]", { name: "shot.png", mimeType: "image/png", buffer });
+  await page.getByText("Uploading").waitFor();
+  return resolve;
+}
+
+test("an upload keeps its place and Undo, a refused one the selection, and Publish waits", async (t) => {
+  const { page } = await openEditor(t);
+  const picture = await page.screenshot({ clip: { x: 0, y: 0, width: 60, height: 40 } });
+  await page.fill("[name=title]", "Patient");
+  await page.fill(BODY, "Chosen");
+  await page.keyboard.press("Control+a");
+  const refusal = page.waitForEvent("dialog");
+  (await slowUpload(page, Buffer.from("no image")))();
+  await (await refusal).accept();
+  assert.equal(await page.inputValue(BODY), "Chosen");
+
+  const arrive = await slowUpload(page, picture);
+  await page.press(BODY, "Control+Home");
+  await page.keyboard.type("Well ");
+  arrive();
+  await until(async () => /^Well Chosen\n\n!\[shot\]\(\/media/.test(await page.inputValue(BODY)));
+  await page.keyboard.press("Control+z");
+  assert.equal(await page.inputValue(BODY), "Well Chosen");
+
+  const arriveLate = await slowUpload(page, picture);
+  await page.getByRole("button", { name: "Publish" }).click();
+  await page.waitForTimeout(500);
+  arriveLate();
+  await page.waitForURL(/article/);
+  assert.match(await page.getAttribute(".prose img", "src"), /^\/media\//);
+});
+
+test("bold and italic go on and off together", async (t) => {
+  const { page } = await openEditor(t);
+  await page.fill(BODY, "both");
+  await page.keyboard.press("Control+a");
+  const seen = [];
+  for (const key of "bibi") {
+    await page.keyboard.press(`Control+${key}`);
+    seen.push(await page.inputValue(BODY));
+  }
+  assert.deepEqual(seen, ["**both**", "***both***", "*both*", "both"]);
+});
+
+test("the date is in view, needs no seconds, and schedules only while it is still to come", async (t) => {
+  const site = await startSite(t);
+  const page = await site.admin();
+  await page.clock.install();
+  await page.goto("/create");
+  assert.ok(await page.isVisible("[name=kind]"));
+  await page.fill("[name=publish_at]", new Date(Date.now() + 180_000).toISOString().slice(0, 16));
+  await page.getByRole("button", { name: "Schedule" }).waitFor();
+  await page.clock.fastForward(240_000);
+  await page.getByRole("button", { name: "Publish" }).waitFor();
+});
+
+test("a new draft gets its links, and one that is binned or purged is not lost", async (t) => {
+  const { page } = await openEditor(t);
+  await page.fill("[name=title]", "Doomed");
+  await saved(page, "First");
+  assert.equal(
+    await page.getByRole("link", { name: "Revisions" }).getAttribute("href"),
+    "/edit/1/revisions",
+  );
+  await page.getByRole("button", { name: "Delete" }).click();
+  await page.getByText("Moved to the bin.").waitFor();
+  await page.goto("/edit/1");
+  await page.getByRole("button", { name: "Restore" }).click();
+  await page.getByText("Restored from the bin.").waitFor();
+
+  for (const action of ["delete", "purge"]) await post(page, `/article/1/${action}`);
+  await page.fill(BODY, "First, and more");
+  await page.getByText("deleted for good").waitFor();
+  assert.equal(await publish(page), "First, and more");
+  assert.match(page.url(), /\/article\/2\/doomed$/);
 });

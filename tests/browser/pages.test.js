@@ -34,7 +34,7 @@ struct Board; fn rank() -> (u8, &'static str) { (7, "hot") }
 
 const PUBLIC =
   "/ /article/1 /page/about /tag/rust /tags /archive /hot /search?q=text /bookmarks /comments/1?reply=1 /login /nowhere";
-const STAFF = `/create /edit/1 /edit/1/revisions /article/4 /admin/articles /admin/comments /admin/rankings /admin/rankings/1
+const STAFF = `/create /edit/1 /edit/1?revision=1 /edit/1/revisions /article/4 /admin/articles /admin/comments /admin/rankings /admin/rankings/1
   /admin/trending?trending.like=0 /admin/users /admin/settings /admin/account /admin/import`;
 
 async function audit(page, path, name) {

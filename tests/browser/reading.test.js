@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -141,4 +141,54 @@ test("an open index refreshes its boards by itself, and adds no click", async (t
     return (await page.locator("#hot li, #trending li").count()) === 2;
   });
   assert.equal((await site.article(1)).clicks, 1);
+  assert.equal(await page.innerText(".entry .clicks"), "1 click");
+});
+
+test("wide tables and formulas scroll in place on a phone, and black shows in the dark", async (t) => {
+  const site = await startSite(t);
+  const formula = `$${"a_1 + ".repeat(30)}b$`;
+  const body = `| 代码 | 说明 |\n|-|-|\n| \`${"very_long_name_".repeat(6)}\` | 这是一句比较长的中文说明文字 |\n
+Inline ${formula} here, $\\color{black} x$.\n\n![A diagram](/media/diagram.png)`;
+  await post(await site.admin(), "/create", { title: "Wide", body });
+  const page = await site.visitor({ viewport: { width: 375, height: 700 }, colorScheme: "dark" });
+  await page.goto("/article/1");
+  const style = (selector, name) =>
+    page
+      .locator(selector)
+      .last()
+      .evaluate((one, name) => getComputedStyle(one)[name], name);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+  assert.ok((await page.locator("td").last().boundingBox()).width > 150);
+  assert.equal(await style("mi", "color"), await style("body", "color"));
+  assert.equal(await style(".prose img", "backgroundColor"), "rgb(244, 241, 236)");
+});
+
+test("a sound in the media folder plays, and the owner's stylesheet can load a font", async (t) => {
+  const site = await startSite(t);
+  // A second of silence: 8,000 samples of one byte.
+  const head =
+    "52494646641f000057415645666d74201000000001000100401f0000401f00000100080064617461401f0000";
+  writeFileSync(
+    join(site.folder, "data/media/quiet.wav"),
+    Buffer.concat([Buffer.from(head, "hex"), Buffer.alloc(8000, 128)]),
+  );
+  const page = await site.visitor();
+  await page.goto("/media/quiet.wav");
+  await until(
+    async () => (await page.evaluate(() => document.querySelector("video, audio").duration)) === 1,
+  );
+
+  const asked = [];
+  await page.route("https://fonts.example/**", (route) => {
+    asked.push(new URL(route.request().url()).pathname);
+    return route.fulfill({
+      contentType: "text/css",
+      body: "@font-face { font-family: Own; src: url(/own.woff2) }",
+    });
+  });
+  const stylesheet =
+    'body { font-family: Own }\n@import url("https://fonts.example/css?wght@400;700");';
+  await post(await site.admin(), "/admin/settings", { stylesheet });
+  await page.goto("/");
+  await until(() => asked.join() === "/css,/own.woff2");
 });

@@ -64,8 +64,12 @@ export async function startSite(t, { admin = true } = {}) {
   await lines.next();
   const faults = [];
   const contexts = [];
+  const closers = [];
   t.after(async () => {
-    await Promise.all(contexts.map((context) => context.close()));
+    await Promise.all([
+      ...contexts.map((context) => context.close()),
+      ...closers.map((close) => close()),
+    ]);
     server.kill();
     await once(server, "exit");
     rmSync(folder, { recursive: true });
@@ -75,6 +79,8 @@ export async function startSite(t, { admin = true } = {}) {
   const site = {
     url,
     hotpress,
+    folder,
+    closeFirst: (close) => closers.push(close),
     setupLink: admin ? null : await printedAddress(),
     async visitor(settings = {}) {
       const context = await browser.newContext({ baseURL: url, ...settings });
