@@ -6,7 +6,7 @@ use std::fmt;
 pub const MAX_MIB: usize = 25;
 pub const MAX_MEGAPIXELS: u64 = 100;
 /// For the kinds of file that cannot be decoded a row at a time.
-pub const MAX_DECODED_MIB: usize = 152;
+pub const MAX_DECODED_MIB: usize = 168;
 
 /// The widths of the copies: a phone, the text column, and the column on a dense screen.
 const WIDTHS: [u32; 3] = [480, 800, 1600];

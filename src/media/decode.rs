@@ -2,22 +2,17 @@
 //! their layout allows.
 
 use std::io::BufReader;
-use std::sync::Arc;
 
 use image::codecs::gif::GifDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::metadata::Orientation;
 use image::{ImageDecoder, ImageFormat};
-use moxcms::{ColorProfile, DataColorSpace, Layout, Transform8BitExecutor};
-use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
-use zune_jpeg::{JpegDecoder, ScanlineReadStatus};
 
 use super::rows::{Rows, Shape};
-use super::{Error, unreadable};
+use super::{Error, jpeg, unreadable};
 use crate::system::spool::{Reader, Spool};
 
-type Source<'a> = BufReader<Reader<'a>>;
+pub type Source<'a> = BufReader<Reader<'a>>;
 
 /// What a file says of itself before its pixels.
 pub struct Header {
@@ -37,7 +32,7 @@ pub fn open(file: &Spool) -> Result<(Header, Rows<'_>), Error> {
     file.read_at(&mut start, 0)?;
     let source = BufReader::with_capacity(64 << 10, file.reader());
     let (mut header, rows) = match image::guess_format(&start).map_err(unreadable)? {
-        ImageFormat::Jpeg => jpeg(source)?,
+        ImageFormat::Jpeg => jpeg::open(source)?,
         ImageFormat::Png => png(source)?,
         ImageFormat::Gif => {
             whole(ImageFormat::Gif, GifDecoder::new(source).map_err(unreadable)?, true)?
@@ -56,67 +51,8 @@ pub fn open(file: &Spool) -> Result<(Header, Rows<'_>), Error> {
     Ok((header, rows))
 }
 
-fn orientation_in(exif: Option<&[u8]>) -> Orientation {
+pub fn orientation_in(exif: Option<&[u8]>) -> Orientation {
     exif.and_then(Orientation::from_exif_chunk).unwrap_or(Orientation::NoTransforms)
-}
-
-fn jpeg(source: Source<'_>) -> Result<(Header, Rows<'_>), Error> {
-    let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
-    let options = options.set_strict_mode(false);
-    let mut decoder = JpegDecoder::new_with_options(source, options);
-    decoder.decode_headers().map_err(unreadable)?;
-    let profile = decoder.icc_profile();
-    let from_ink = profile.as_deref().and_then(ink_to_srgb);
-    let (output, from_ink) = match decoder.input_colorspace() {
-        Some(ColorSpace::Luma) => (ColorSpace::Luma, None),
-        Some(ColorSpace::CMYK | ColorSpace::YCCK) if from_ink.is_some() => {
-            (ColorSpace::CMYK, from_ink)
-        }
-        _ => (ColorSpace::RGB, None),
-    };
-    decoder.set_options(options.jpeg_set_out_colorspace(output));
-
-    let (width, height) = decoder.dimensions().ok_or_else(|| unreadable(()))?;
-    let shape = Shape { width, height, channels: output.num_components().min(3) };
-    // A progressive file is of no use until its last scan, and until then each sample takes two bytes.
-    let planes = decoder.raw_output().layout();
-    let planes = planes.filter(|_| decoder.buffers_all_coefficients() == Some(true));
-    let header = Header {
-        format: ImageFormat::Jpeg,
-        shape,
-        orientation: orientation_in(decoder.exif().map(Vec::as_slice)),
-        profile,
-        is_animated: false,
-        decoder_bytes: planes.into_iter().flatten().map(|plane| 2 * plane.byte_size).sum(),
-    };
-    let mut read =
-        move |row: &mut [u8]| match decoder.scanline_output().read_scanlines(row, row.len()) {
-            Ok(ScanlineReadStatus::RowsProcessed { rows: 1 }) => Ok(()),
-            failure => Err(unreadable(failure)),
-        };
-    let fill = move |row: &mut [u8]| {
-        let Some(from_ink) = &from_ink else { return read(row) };
-        let mut inks = vec![0; width * 4];
-        read(&mut inks)?;
-        // Photoshop stores inks inverted, and every other program has followed it.
-        inks.iter_mut().for_each(|ink| *ink = !*ink);
-        from_ink.transform(&inks, row).map_err(unreadable)
-    };
-    Ok((header, Rows::new(shape, fill)))
-}
-
-fn ink_to_srgb(profile: &[u8]) -> Option<Arc<Transform8BitExecutor>> {
-    let profile = ColorProfile::new_from_slice(profile).ok();
-    let profile = profile.filter(|profile| profile.color_space == DataColorSpace::Cmyk)?;
-    // The library calls any four channels RGBA.
-    profile
-        .create_transform_8bit(
-            Layout::Rgba,
-            &ColorProfile::new_srgb(),
-            Layout::Rgb,
-            Default::default(),
-        )
-        .ok()
 }
 
 fn png(source: Source<'_>) -> Result<(Header, Rows<'_>), Error> {

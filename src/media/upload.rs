@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use super::decode::{self, Header};
 use super::rows::Rows;
-use super::{Error, digest, encode, metadata};
+use super::{Error, digest, encode, jpeg, metadata};
 use crate::domain::image::{Image, MAX_DECODED_MIB, MAX_MEGAPIXELS, MAX_MIB};
 use crate::domain::refusal::Refusal;
 use crate::system::budget::HEAVY_BYTES;
@@ -26,19 +26,23 @@ const SMALLEST_BAND_BYTES: usize = 8 << 20;
 /// An image that is within the limits, as far as its header tells.
 pub struct Upload {
     file: Spool,
+    /// How much of `file` was sent.
+    length: usize,
     header: Header,
 }
 
 impl Upload {
-    pub fn inspect(file: Spool) -> Result<Self, Error> {
-        if file.length() > MAX_MIB << 20 {
+    pub fn inspect(mut file: Spool) -> Result<Self, Error> {
+        let length = file.length();
+        if length > MAX_MIB << 20 {
             return Err(Refusal::new(|t| t.upload_too_large).with(MAX_MIB).into());
         }
+        jpeg::ensure_end(&mut file)?;
         let header = decode::open(&file)?.0;
         if header.shape.width as u64 * header.shape.height as u64 > MAX_MEGAPIXELS * 1_000_000 {
             return Err(Refusal::new(|t| t.too_many_pixels).with(MAX_MEGAPIXELS).into());
         }
-        let upload = Self { file, header };
+        let upload = Self { file, length, header };
         if upload.decoding_bytes() > MAX_DECODED_MIB << 20 {
             return Err(Refusal::new(|t| t.too_large_to_decode).with(MAX_DECODED_MIB).into());
         }
@@ -94,7 +98,7 @@ impl Upload {
         let Header { shape, orientation, .. } = self.header;
         let shown = if is_kept { shape } else { shape.turned(orientation) };
         let image = Image {
-            digest: hex::encode(&digest(self.file.reader())?[..12]),
+            digest: hex::encode(&digest(self.file.reader().take(self.length as u64))?[..12]),
             width: shown.width as u32,
             height: shown.height as u32,
             extension: extension.into(),

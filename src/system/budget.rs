@@ -11,7 +11,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use super::allocator::Frugal;
 
 /// The most that one job can have, and all heavy jobs together.
-pub const HEAVY_BYTES: usize = 160 << 20;
+pub const HEAVY_BYTES: usize = 176 << 20;
 const LIGHT_BYTES: usize = 40 << 20;
 const LARGEST_LIGHT_JOB: usize = LIGHT_BYTES / 2;
 /// It also bounds how many jobs hold a thread.

@@ -172,6 +172,28 @@ fn an_image_that_must_be_decoded_whole_is_refused_by_its_decoded_size() {
     let mut gif = encoded(ImageFormat::Gif);
     gif[6..10].copy_from_slice(&[0x88, 0x13, 0x88, 0x13]); // 5,000 by 5,000
     assert!(
-        site.author("author").send("POST", "/upload", &gif).expect(422).text.contains("152 MiB")
+        site.author("author").send("POST", "/upload", &gif).expect(422).text.contains("168 MiB")
     );
+}
+
+#[test]
+fn a_jpeg_comes_out_the_same_however_it_is_laid_out_and_without_its_end_marker() {
+    use jpeg_encoder::SamplingFactor::{F_1_1, F_1_2, F_2_1, F_2_2};
+    let site = Site::new();
+    let author = site.author("author");
+    let original = RgbImage::from_fn(83, 61, |x, y| Rgb([3 * x as u8, 4 * y as u8, 200 - x as u8]));
+    for sampling in [F_1_1, F_2_1, F_1_2, F_2_2] {
+        for (is_progressive, cut) in [(false, 0), (false, 2), (true, 0), (true, 2)] {
+            let mut photo = Vec::new();
+            let mut encoder = jpeg_encoder::Encoder::new(&mut photo, 95);
+            encoder.set_sampling_factor(sampling);
+            encoder.set_progressive(is_progressive);
+            encoder.encode(&original, 83, 61, jpeg_encoder::ColorType::Rgb).unwrap();
+            let answer = author.send("POST", "/upload", &photo[..photo.len() - cut]).expect(200);
+            let served = site.reader().get(answer.json()["url"].as_str().unwrap()).bytes;
+            let shown = image::load_from_memory(&served).unwrap().to_rgb8();
+            let worst = shown.iter().zip(original.iter()).map(|(a, b)| a.abs_diff(*b)).max();
+            assert!(worst < Some(16), "{sampling:?} {is_progressive} {cut}: {worst:?}");
+        }
+    }
 }
