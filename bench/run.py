@@ -1,12 +1,10 @@
 """Measures hotpress beside nginx, and prints medians and ratios. Run it by scripts/bench."""
 
 import argparse
-import itertools
 import random
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from datetime import date, timedelta
 from pathlib import Path
 from statistics import median, quantiles
@@ -14,8 +12,9 @@ from urllib.parse import quote
 
 import growth
 import history
+import memory
 from corpus import Corpus
-from servers import CONNECTIONS, Blog, Client, Load, Nginx, wrk
+from servers import CONNECTIONS, Blog, Client, Load, Nginx, every, wrk
 
 LISTS = ["/index", "/tag/tag1", "/feed.xml", "/article/hotRank"]
 
@@ -161,25 +160,9 @@ class Bench:
         for work, figure in growth.measure(self.blog(count, 800), self.posts(count, 800)):
             say(f"  {work}", figure)
 
-
-@contextmanager
-def every(seconds: float, blog: Blog, act: Callable[[Client, int], None]) -> Iterator[None]:
-    done, client, started = threading.Event(), Client(blog.port), time.monotonic()
-
-    def repeat() -> None:
-        for number in itertools.count():
-            if done.wait(started + number * seconds - time.monotonic()):
-                return
-            act(client, number)
-
-    thread = threading.Thread(target=repeat)
-    thread.start()
-    try:
-        yield
-        assert thread.is_alive(), "the traffic beside the load has failed"
-    finally:
-        done.set()
-        thread.join()
+    def memory(self) -> None:
+        for work, figure in memory.measure(lambda count: self.blog(count, 8001)):
+            say(work, figure)
 
 
 def main() -> None:
@@ -187,7 +170,8 @@ def main() -> None:
     for name in ["--binary", "--scratch", "--mysql", "--redis"]:
         parser.add_argument(name, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--stores", nargs="+", choices=["mysql", "embedded"], default=["mysql", "embedded"])
-    parser.add_argument("--parts", nargs="+", choices=["1000", "10000", "growth"], default=["1000", "10000"])
+    parts = ["1000", "10000", "growth", "memory"]
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts[:2])
     parser.add_argument("--sizes", nargs="+", type=int, default=[100, 10_000, 100_000], help="for growth")
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--seconds", type=int, default=2)
@@ -203,6 +187,8 @@ def main() -> None:
                     measure(stack)
         for count in options.sizes if "growth" in options.parts else []:
             bench.growth(count)
+        if "memory" in options.parts:
+            bench.memory()
 
 
 if __name__ == "__main__":

@@ -8,7 +8,10 @@ import shutil
 import socket
 import sqlite3
 import subprocess
+import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
@@ -101,15 +104,11 @@ class Blog:
     def command(self, *arguments: str) -> tuple[float, float]:
         """Returns its seconds and its peak megabytes."""
         started = time.perf_counter()
-        process = subprocess.Popen([*FIRST_CORE, self.binary, *arguments], env=self.env,
-                                   stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
-        assert process.stdin
-        if "--password-stdin" in arguments:
-            process.stdin.write(b"benchmark\n")
-        process.stdin.close()
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, arguments
-        return time.perf_counter() - started, usage.ru_maxrss / 1000
+        # A child of this process would inherit its peak.
+        command = ["time", "-f", "%M", *FIRST_CORE, str(self.binary), *arguments]
+        done = subprocess.run(command, env=self.env, input=b"benchmark\n", capture_output=True)
+        assert done.returncode == 0, done
+        return time.perf_counter() - started, int(done.stderr.split()[-1]) / 1000
 
     def start(self) -> float:
         """Returns the seconds until the index is served."""
@@ -123,15 +122,17 @@ class Blog:
                 time.sleep(0.005)
         raise RuntimeError("hotpress did not start")
 
-    def settle(self) -> None:
-        """Serves until the search index is built and the fortnights are summed, and stops."""
+    def settle(self) -> float:
+        """Serves until the search index is built and the fortnights are summed. Returns the peak."""
         self.start()
         meta = self.folder / "search/meta.json"
         unsummed = ("SELECT COUNT(*) FROM ledger_days WHERE day < (SELECT day - day % 14 FROM site) "
                     "AND day >= (SELECT COALESCE(MAX(day), 0) + 14 FROM ledger_fortnights)")
         while f' {self.sql("SELECT edited FROM site")}"' not in meta.read_text() or int(self.sql(unsummed)):
             time.sleep(2)
+        peak = self.peak()
         self.stop()
+        return peak
 
     def stop(self) -> None:
         self.process.terminate()
@@ -150,10 +151,36 @@ class Blog:
         time.sleep(1.5)
         return int(self.sql("SELECT clicks FROM ledger_totals WHERE article_id = 0"))
 
-    def memory(self) -> str:
+    def megabytes(self, name: str) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        whole, files = (int(status.split(name)[1].split()[0]) / 1000 for name in ["VmRSS:", "RssFile:"])
+        return int(status.split(f"{name}:")[1].split()[0]) / 1000
+
+    def peak(self) -> float:
+        return self.megabytes("VmHWM")
+
+    def memory(self) -> str:
+        whole, files = self.megabytes("VmRSS"), self.megabytes("RssFile")
         return f"{whole:.0f} MB resident, of which {files:.0f} MB are mapped files"
+
+
+@contextmanager
+def every(seconds: float, blog: Blog, act: Callable[[Client, int], None]) -> Iterator[None]:
+    done, client, started = threading.Event(), Client(blog.port), time.monotonic()
+
+    def repeat() -> None:
+        for number in itertools.count():
+            if done.wait(started + number * seconds - time.monotonic()):
+                return
+            act(client, number)
+
+    thread = threading.Thread(target=repeat)
+    thread.start()
+    try:
+        yield
+        assert thread.is_alive(), "the traffic beside the load has failed"
+    finally:
+        done.set()
+        thread.join()
 
 
 class Nginx:
