@@ -8,7 +8,7 @@ from servers import Blog
 
 # Article 9 has 5,000 comments.
 PAGES = """
-    /?page=9 /tag/tag1 /tags /archive /hot?period=week /boards /feed.xml /tag/tag1/feed.xml /sitemap.xml
+    /?page=9 /tag/tag1 /tags /archive /hot?period=week /feed.xml /tag/tag1/feed.xml /sitemap.xml
     /robots.txt /api/hot /api/articles /api/articles/9 /search?q=ba /article/8 /article/9 /comments/9?page=40
     /category/tag1/ /bookmarks /healthz /metrics /login /create /edit/5 /edit/5/revisions /admin/articles
     /admin/articles?q=ba /admin/comments?show=approved /admin/account /admin/users /admin/settings

@@ -51,8 +51,10 @@ export function recover(text, notice) {
       const offer = offers.shift();
       if (!offer) return;
       // What it replaces is offered in its turn.
-      const replaced = { ...text.copy(), editor: newEditorName() };
+      const replaced = text.copy();
       if (text.needsCopy && keep(replaced)) offers.push(replaced);
+      // As another editor, so that its autosave does not take the place of the last one's.
+      Object.assign(text, { editor: newEditorName(), sequence: 0 });
       text.fill(offer.values);
       text.base = offer.version;
       if (text.apply("hold")) forget(offer.editor);

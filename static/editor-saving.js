@@ -54,6 +54,7 @@ export function keepSaved(form) {
       text.apply("accept");
       if (text.is("saved")) say(answer.revision ? "putAside" : "draftSaved");
       complain();
+      if (!answer.revision) form.querySelector(".bad:not([data-notice])")?.remove();
       notice("loaded").hidden ||= !text.is("held");
     } catch (error) {
       const refusal = error instanceof Refusal && error.status < 500 ? error : undefined;
@@ -74,11 +75,13 @@ export function keepSaved(form) {
     text.moveTo(0);
   }
 
-  /** @param {HTMLButtonElement} button */
-  async function submit(button) {
+  /**
+   * @param {HTMLButtonElement} button
+   * @param {string} [told] the newer version that the author knew of, and by pressing chose to replace
+   */
+  async function submit(button, told) {
     if (!(await uploadsDone())) return false;
-    // Pressing a button is the choice to replace a newer version, once the author has been told of it.
-    const request = text.request(text.is("held") ? text.newest : text.base);
+    const request = text.request(text.is("held") ? (told ?? text.base) : text.base);
     request.set("status", button.value);
     const sent = text.values;
     text.keepCopy();
@@ -120,12 +123,15 @@ export function keepSaved(form) {
     if (button.value === "later" && !form.querySelector("[name=password]")) return saveNow();
     if (submitting) return;
     submitting = true;
+    const told = text.is("held") ? text.newest : undefined;
     requests = requests.then(async () => {
-      submitting = await submit(button);
+      submitting = await submit(button, told);
     });
   });
 
-  form.addEventListener("keydown", (event) => {
+  form.addEventListener("refill", () => say(""), true);
+
+  document.addEventListener("keydown", (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.isComposing) return;
     if (event.key === "s") saveNow();
     else if (event.key === "Enter")

@@ -96,6 +96,7 @@ function comment(form) {
     form,
     (answer, address) => {
       swap("comments", answer);
+      history.replaceState(null, "");
       document.querySelector("#reactions .notice")?.remove();
       const id = address.searchParams.get("new");
       const shown = document.querySelector(id ? `#comment-${id}` : "#respond .notice");
@@ -124,6 +125,7 @@ function reply(link, form) {
   banner.hidden = !answered;
   banner.querySelector("b")?.replaceChildren(answered?.querySelector("b")?.textContent ?? "");
   field(form, "parent").value = link.dataset.reply ?? "";
+  history.replaceState({ reply: link.dataset.reply }, "");
   (answered?.parentElement ?? document.getElementById("comments"))?.append(form);
   field(form, "body").focus();
 }
@@ -212,3 +214,10 @@ if (boards) {
   document.addEventListener("visibilitychange", refreshUnlessInUse);
 }
 recallName();
+
+// After Back or a reload the browser refills the text, but not whom it answers.
+if (history.state?.reply) {
+  /** @type {HTMLElement | null} */ (
+    document.querySelector(`[data-reply="${history.state.reply}"]`)
+  )?.click();
+}

@@ -96,7 +96,7 @@ impl Blog {
     pub fn purge(&self, user: &User, id: ArticleId) -> Result<()> {
         self.change(|change| match changeable(change, user, id)?.in_bin {
             true => Ok(db::articles::purge(change, id)?),
-            false => Err(Error::NotFound),
+            false => Err(Error::Gone(Refusal::new(|t| t.not_in_bin))),
         })
     }
 

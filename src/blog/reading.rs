@@ -19,6 +19,8 @@ use crate::formats::markdown;
 const RELATED: usize = 3;
 /// In the driver, as a value, in the template's output and compressed.
 const COPIES_OF_A_PAGE: usize = 5;
+/// More than any real page of comments, and little enough that its readers never wait behind uploads.
+const COMMENTS_BYTES: usize = 2 << 20;
 /// Comparing two revisions is the most costly thing done with a text.
 const MEMORY_PER_BYTE_COMPARED: usize = 60;
 
@@ -58,7 +60,7 @@ impl Blog {
     pub fn memory_to_show(&self, id: ArticleId) -> usize {
         let text = self.contents().article_or_page(id).map_or(0, |article| article.html_bytes);
         let comments = (self.counts(id).comments as usize).min(comments::PER_PAGE);
-        COPIES_OF_A_PAGE * (text + comments * comment::MAX_HTML_BYTES)
+        COPIES_OF_A_PAGE * (text + (comments * comment::MAX_HTML_BYTES).min(COMMENTS_BYTES))
     }
 
     /// The most memory that any page of the editor's, or a preview, takes for this article.

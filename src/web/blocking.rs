@@ -50,7 +50,11 @@ impl Visit {
             "too many passwords wait to be checked",
         );
         let turn = turn.await?;
-        self.holding((turn, self.blog().budget().reserve(PASSWORD_BYTES).await), use_case).await
+        let use_case = move |blog: &Blog| {
+            let _turn = turn;
+            use_case(blog)
+        };
+        self.run_within(PASSWORD_BYTES, use_case).await
     }
 
     /// Runs work that needs neither SQL nor much memory.

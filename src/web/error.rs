@@ -1,6 +1,5 @@
 //! The one place where a failure becomes a status and words.
 
-use actix_web::error::QueryPayloadError;
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};
 use askama::Template;
@@ -109,10 +108,7 @@ pub fn malformed(cause: impl std::fmt::Display) -> Error {
     Refusal::new(|t| t.malformed).with(cause).into()
 }
 
-/// Without the words that actix puts before the cause, which mean nothing to a reader.
-pub fn bad_query(cause: QueryPayloadError) -> Error {
-    match cause {
-        QueryPayloadError::Deserialize(cause) => malformed(cause),
-        cause => malformed(cause),
-    }
+/// The parser's own words would mean nothing to a reader, and are in English.
+pub fn bad_query() -> Error {
+    Refusal::new(|t| t.bad_query).into()
 }

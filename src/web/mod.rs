@@ -54,7 +54,7 @@ struct Shared {
     /// neither from readers.
     password_turn: Arc<Semaphore>,
     /// A long form is read even from someone who is not signed in, but only a few at a time.
-    stranger_turns: Semaphore,
+    stranger_turns: Arc<Semaphore>,
     /// While SQL is frozen, those who wait for it leave threads for the pages that do not need it.
     sql_turns: Arc<Semaphore>,
     last_forms: forms::once::LastForms,
@@ -74,7 +74,7 @@ impl Server {
             access,
             cache,
             password_turn: Arc::new(Semaphore::new(1)),
-            stranger_turns: Semaphore::new(4),
+            stranger_turns: Arc::new(Semaphore::new(4)),
             sql_turns: Arc::new(Semaphore::new(48)),
             last_forms: Default::default(),
         });

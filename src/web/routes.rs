@@ -42,7 +42,6 @@ site_map! {
     GET "/tag/{name}" => public::index::tagged,
     GET "/static/{name}" => assets::serve,
     GET "/tag/{name}/feed.xml" => public::feeds::tagged,
-    GET "/boards" => public::boards::sidebar,
     GET "/hot" => public::boards::ranking,
     GET "/tags" => public::browse::tags,
     GET "/archive" => public::browse::archive,
@@ -121,7 +120,7 @@ pub(super) fn configure(config: &mut ServiceConfig, blog: &Blog) {
                 .error_handler(|cause, _| error::malformed(cause).into()),
         )
         .app_data(PathConfig::default().error_handler(|_, _| Error::NotFound.into()))
-        .app_data(QueryConfig::default().error_handler(|cause, _| error::bad_query(cause).into()));
+        .app_data(QueryConfig::default().error_handler(|_, _| error::bad_query().into()));
 }
 
 fn add(config: &mut ServiceConfig, method: Method, path: &str, route: Route, body: Body) {

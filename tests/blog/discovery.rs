@@ -133,7 +133,6 @@ fn what_is_not_published_leaks_nowhere() {
         "/tag/shared",
         "/archive",
         "/hot",
-        "/boards",
         "/bookmarks",
         "/feed.xml",
         "/tag/shared/feed.xml",

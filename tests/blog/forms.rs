@@ -174,3 +174,22 @@ fn a_blog_with_no_account_says_how_to_make_one() {
             .contains("link that hotpress printed")
     );
 }
+
+#[test]
+fn a_repeat_is_answered_only_for_the_sign_in_that_sent_the_form() {
+    let site = Site::new();
+    let form = [("once", ""), ("title", "Mine"), ("body", "Text")];
+    site.admin().at("198.51.100.1").post("/create", &form).expect(303);
+    assert_ne!(site.reader().at("198.51.100.1").post("/create", &form).status, 303);
+}
+
+#[test]
+fn a_weights_form_that_was_left_open_undoes_nothing() {
+    let site = Site::new();
+    site.hotpress(&["settings", "trending.like", "7"]);
+    let stale = [("trending.like", "100"), ("was.trending.like", "100")];
+    let changed = [("trending.keep", "80"), ("was.trending.keep", "70")];
+    site.admin().submits("/admin/trending", &[stale, changed].concat());
+    let saved = ["trending.like", "trending.keep"].map(|key| site.hotpress(&["settings", key]));
+    assert_eq!(saved, ["7\n", "80\n"]);
+}

@@ -10,7 +10,7 @@ use crate::harness::{CHROME, PASSWORD, Site, Stores, files_in};
 
 /// Every route, under the least of the four who may use it.
 const ANYONE: &str = "GET / /index /article/hotRank /article/{id} /article/{id}/{slug} /static/{name} /feed.xml /tag/{name} \
-    /tag/{name}/feed.xml /boards /hot /tags /archive /page/{slug} /search /comments/{id} /bookmarks /api/hot /api/articles \
+    /tag/{name}/feed.xml /hot /tags /archive /page/{slug} /search /comments/{id} /bookmarks /api/hot /api/articles \
     /api/articles/{id} /sitemap.xml /robots.txt /healthz /login /setup \
     POST /article/{id}/like /article/{id}/unlike /article/{id}/bookmark /article/{id}/unbookmark /article/{id}/comments /login /logout /setup";
 const STAFF: &str = "GET /create /admin /admin/articles /admin/comments /admin/account \

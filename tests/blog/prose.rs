@@ -179,3 +179,33 @@ fn every_word_outside_real_markup_is_in_the_page() {
         }
     }
 }
+
+#[test]
+fn prose_that_looks_like_a_link_a_formula_or_a_script_shows_as_typed() {
+    for prose in [
+        "std::vector<std::string>, Option<io::Error>, ssh <user@host> -L <host:port>",
+        "cd ${HOME}/${USER} then",
+        "$(pwd)/$(date)",
+        "${A}${B}",
+        "PATH=$PATH:$HOME and f($a,$b)",
+        "PID is $$ and again $$ here.",
+        "Put CSS in <style> and </style> tags.",
+        "Add a <script> tag.\n\nMiddle.\n\nClose it with </script> at the end.",
+        "用<iframe>嵌入。\n\nMiddle.\n\nClose with </iframe> always.",
+        r#"Use <meta charset="utf-8"> and <link rel="icon"> and <input type="text"> here"#,
+    ] {
+        assert_eq!(shown(prose), prose.replace("\n\n", " "));
+    }
+    let with_real_script =
+        "The <script> tag.\n\nMiddle.\n\n<script src=\"/a.js\"></script>\n\nEnd.";
+    assert_eq!(shown(with_real_script), "The <script> tag. Middle. End.");
+    assert_eq!(texts("<https://a.org> <ann@a.org> $n$th $a,$其中", "a, math").len(), 4);
+}
+
+#[test]
+fn dollars_in_different_rows_items_or_headings_are_no_formula() {
+    let table = "| a | b |\n|-|-|\n| Ann | $$ |\n| Bob | $ |\n| Cy | $$$ |";
+    assert_eq!(texts(table, "td"), ["Ann", "$$", "Bob", "$", "Cy", "$$$"]);
+    assert_eq!(texts("- cheap $$\n- dear $$", "li"), ["cheap $$", "dear $$"]);
+    assert_eq!(texts("# Price $$\nText $$", "p"), ["Text $$"]);
+}

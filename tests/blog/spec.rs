@@ -8,6 +8,7 @@ use scraper::Node;
 use crate::harness::sample;
 
 const STRAY: &str = "a tag that is unknown or never closed shows as text";
+const PLACEHOLDER: &str = "`<host:port>` is no link";
 
 /// Examples that differ in more than what the sanitiser removes and the renderer adds.
 const COMMONMARK: &[(&str, &[u64])] = &[
@@ -19,12 +20,14 @@ const COMMONMARK: &[(&str, &[u64])] = &[
             642, 643,
         ],
     ),
+    (PLACEHOLDER, &[598, 601]),
     ("bare addresses become links, as in GFM", &[602, 608, 611, 612]),
 ];
 const GFM: &[(&str, &[u64])] = &[
     (STRAY, &[120, 121, 125, 126, 127, 128, 133, 135, 142, 143, 144, 149, 150, 151, 153, 156, 170]),
     (STRAY, &[354, 485, 486, 500, 503, 532, 544, 632, 633, 634, 636, 642, 647, 648, 649, 650, 651]),
     (STRAY, &[653, 663, 664]),
+    (PLACEHOLDER, &[606, 609]),
     (
         "bare addresses become links in the examples that precede that extension too",
         &[610, 616, 619, 620],

@@ -80,6 +80,36 @@ for (const name of ["chrome", "firefox"]) {
       assert.equal(await server.text(), `${LONG}MINE!`);
     });
 
+    test("loading an older copy keeps what the editor had called saved", async (t) => {
+      const { server, tab } = await editing(t, "draft");
+      await server.send("/edit/1", { title: "Shared", body: LONG + LONG, status: "draft" });
+      await tab.type(LONG.slice(0, 20));
+      await tab.awaits("A newer version was saved");
+      await server.send("/edit/1", { title: "Shared", body: `${LONG}B`, status: "draft" });
+      await tab.reload();
+      await tab.type(" SAVED");
+      await tab.awaits("Draft saved");
+      await tab.click("Load that text");
+      assert.equal(await tab.status(), "");
+      await tab.saveByKeys();
+      await tab.awaits("Draft saved");
+      assert.ok((await server.revisions()).includes(`${LONG}B SAVED`));
+    });
+
+    test("Back does not make an old setting look like a change", async (t) => {
+      const { site, tab } = await editing(t, "draft");
+      await tab.open("/admin/settings");
+      await tab.type("Typed", "description");
+      await tab.open("/admin/account");
+      site.hotpress("settings", "title", "Elsewhere");
+      await tab.follow("Save");
+      await tab.back();
+      await tab.back();
+      await tab.type("!", "description");
+      await tab.follow("Save");
+      assert.equal(site.hotpress("settings", "title").trim(), "Elsewhere");
+    });
+
     test("a look at an old revision leaves the draft as it is", async (t) => {
       const { server, tab } = await editing(t, "draft");
       await server.send("/edit/1", { title: "Shared", body: "Current", status: "draft" });

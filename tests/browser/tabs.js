@@ -22,7 +22,8 @@ export function launch(name) {
 /** The same site with its scripts withheld. Puppeteer cannot drive a browser whose scripts are off. */
 export async function withoutScripts(site) {
   const proxy = createServer((request, response) => {
-    if (/\.js\b/.test(request.url)) return response.writeHead(404).end();
+    if (/\.js\b/.test(request.url))
+      return response.writeHead(200, { "content-type": "text/javascript" }).end();
     const { method, headers } = request;
     const relay = (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers));
     const onward = forward(site.url + request.url, { method, headers }, relay);

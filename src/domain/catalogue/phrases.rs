@@ -339,6 +339,8 @@ phrases! {
 
     // Refusals
     malformed: "The request could not be read: {}", "无法读取请求：{}";
+    bad_query: "The part of this address after the “?” has a value that the page does not know.", "网址中“?”后面的参数值无效。";
+    not_in_bin: "That article is no longer in the bin, so it has not been deleted.", "这篇文章已不在回收站中，因此没有删除。";
     form_too_large: "A form can be at most {} MiB.", "表单不能超过 {} MiB。";
     not_one_of: "“{}” is not one of: {}.", "“{}”不是以下之一：{}。";
     not_in_range: "{} must be a whole number from {} to {}.", "{} 必须是 {} 到 {} 之间的整数。";

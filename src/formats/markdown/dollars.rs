@@ -14,10 +14,12 @@ struct Fence {
     /// Nothing but the marks of a quote or a list comes before it on its line.
     starts_line: bool,
     ends_line: bool,
+    /// Its line starts an item of a list.
+    in_new_item: bool,
 }
 
-/// `verbatim` gives the lines of code and raw HTML, counted from 0 and in order. It takes a parse, so
-/// it is called only if some formula is not closed on its own line.
+/// `verbatim` gives the lines of code, raw HTML, tables and headings, counted from 0 and in order. It
+/// takes a parse, so it is called only if some formula is not closed on its own line.
 pub fn pair(markdown: String, verbatim: impl FnOnce(&str) -> Vec<Range<usize>>) -> String {
     if markdown.lines().all(|line| line.matches("$$").count() % 2 == 0) {
         return markdown;
@@ -36,7 +38,12 @@ pub fn pair(markdown: String, verbatim: impl FnOnce(&str) -> Vec<Range<usize>>) 
             let spans_code = blocks_before(open.line) != blocks_before(close.line);
             let is_block = open.is_alone() && close.is_alone();
             let fills_its_lines = open.starts_line && close.ends_line && !ends_in_prose(inside);
-            is_block || (!spans_code && (!spans_paragraphs || fills_its_lines))
+            // A line of TeX can start with a minus.
+            let spans_items = close.in_new_item
+                && open.line != close.line
+                && (open.in_new_item || !open.starts_line)
+                && !inside.contains('\\');
+            is_block || (!spans_code && !spans_items && (!spans_paragraphs || fills_its_lines))
         });
         paired += &markdown[copied..open.at];
         let typed = &markdown[open.at..close.as_ref().unwrap_or(&open).at + 2];
@@ -65,6 +72,7 @@ fn fences(markdown: &str) -> impl Iterator<Item = Fence> {
     lines.flat_map(move |(line, text)| {
         let line_start = text.as_ptr().addr() - markdown.as_ptr().addr();
         let marks = pattern!(r"^(?:[ \t>]|[-+*] |\d+[.)] )*").find(text).map_or(0, |m| m.end());
+        let in_new_item = !text[..marks].trim_matches([' ', '\t', '>']).is_empty();
         let length = text.trim_end().len();
         let tokens = pattern!(r"\\.|`+[^`]+`+|\$\$").find_iter(text);
         tokens.filter(|token| token.as_str() == "$$").map(move |token| Fence {
@@ -72,6 +80,7 @@ fn fences(markdown: &str) -> impl Iterator<Item = Fence> {
             line,
             starts_line: token.start() == marks,
             ends_line: token.end() == length,
+            in_new_item,
         })
     })
 }

@@ -4,6 +4,7 @@ mod code;
 mod dollars;
 mod headings;
 mod limits;
+mod lookalikes;
 mod masks;
 mod maths;
 mod media;

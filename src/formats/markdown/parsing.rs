@@ -6,7 +6,7 @@ use comrak::nodes::NodeValue;
 use comrak::{Arena, Node, Options};
 
 use super::stray::{self, Fragment};
-use super::{dollars, masks, nesting};
+use super::{dollars, lookalikes, masks, nesting};
 use crate::domain::line::is_cjk;
 use crate::domain::refusal::Refusal;
 
@@ -43,6 +43,7 @@ pub fn parse<'a>(arena: &'a Arena<'a>, source: &str, options: &Options) -> Node<
             link.url = masks::remove(&link.url);
         }
     }
+    lookalikes::show_as_typed(root);
     root
 }
 
@@ -54,7 +55,12 @@ fn verbatim_lines(source: &str, options: &Options) -> Vec<Range<usize>> {
     let lines = |node: Node| {
         let data = node.data();
         let lines = data.sourcepos.start.line - 1..data.sourcepos.end.line;
-        matches!(data.value, NodeValue::CodeBlock(_) | NodeValue::HtmlBlock(_)).then_some(lines)
+        match &data.value {
+            NodeValue::CodeBlock(_) | NodeValue::HtmlBlock(_) | NodeValue::Table(_) => Some(lines),
+            // An underline of `=` or `-` may as well be a line of a formula.
+            NodeValue::Heading(heading) if !heading.setext => Some(lines),
+            _ => None,
+        }
     };
     comrak::parse_document(&arena, source, &options).descendants().filter_map(lines).collect()
 }

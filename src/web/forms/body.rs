@@ -7,6 +7,7 @@ use actix_web::dev::Payload;
 use actix_web::http::header;
 use futures_util::StreamExt;
 use sha2::{Digest, Sha256};
+use tokio::sync::OwnedSemaphorePermit;
 
 use crate::blog::{Error, Result};
 use crate::domain::article::MAX_BODY_MIB;
@@ -17,8 +18,10 @@ use crate::web::cookies::SIGN_IN;
 use crate::web::error::malformed;
 use crate::web::visit::Visit;
 
-/// A body up to this size stays in memory.
+/// A longer body waits for the budget, and a stranger's also for a turn.
 pub const SMALL_BYTES: usize = 256 << 10;
+/// How much of a body that is still arriving stays in memory.
+const HELD_BYTES: usize = 32 << 10;
 const FORM_MIB: usize = 2;
 
 #[derive(Clone, Copy)]
@@ -49,7 +52,12 @@ impl Limit {
     }
 }
 
-pub async fn receive(visit: &Visit, mut payload: Payload, limit: Limit) -> Result<Spool> {
+/// With a stranger's long body comes their turn, to be kept until it has been dealt with.
+pub async fn receive(
+    visit: &Visit,
+    mut payload: Payload,
+    limit: Limit,
+) -> Result<(Spool, Option<OwnedSemaphorePermit>)> {
     let announced =
         visit.header(header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
     // An upload is read up to its limit first, since a browser that is still sending hears no answer.
@@ -57,16 +65,19 @@ pub async fn receive(visit: &Visit, mut payload: Payload, limit: Limit) -> Resul
         return Err(limit.exceeded());
     }
     let (mut body, mut spilled) = (Spool::default(), 0);
-    let mut _turn = None;
+    let (mut is_long, mut turn) = (false, None);
     while let Some(piece) = payload.next().await {
         body.push(&piece.map_err(malformed)?);
         if body.length() > limit.bytes().0 {
             return Err(limit.exceeded());
         }
-        if body.length() - spilled > SMALL_BYTES {
-            if spilled == 0 && !is_signed_in(visit).await {
-                _turn = Some(visit.shared().stranger_turns.acquire().await);
+        if !is_long && body.length() > SMALL_BYTES {
+            is_long = true;
+            if !is_signed_in(visit).await {
+                turn = visit.shared().stranger_turns.clone().acquire_owned().await.ok();
             }
+        }
+        if body.length() - spilled > HELD_BYTES {
             spilled = body.length();
             let spill = move |blog: &crate::blog::Blog| {
                 body.spill(blog.data_folder());
@@ -75,7 +86,7 @@ pub async fn receive(visit: &Visit, mut payload: Payload, limit: Limit) -> Resul
             body = visit.compute(spill).await?;
         }
     }
-    Ok(body)
+    Ok((body, turn))
 }
 
 async fn is_signed_in(visit: &Visit) -> bool {
@@ -85,7 +96,7 @@ async fn is_signed_in(visit: &Visit) -> bool {
 
 /// A form's bytes, and their digest.
 pub async fn load(visit: &Visit, body: &Arc<Spool>, limit: Limit) -> Result<(Vec<u8>, [u8; 32])> {
-    let (is_small, body) = (body.length() <= SMALL_BYTES, body.clone());
+    let (is_small, body) = (body.length() <= HELD_BYTES, body.clone());
     let read = move || {
         let mut bytes = Vec::with_capacity(body.length());
         body.reader().read_to_end(&mut bytes).map_err(anyhow::Error::from)?;

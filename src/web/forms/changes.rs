@@ -1,7 +1,8 @@
 //! A form changes only what was changed in it, so a tab that was left open undoes nothing.
 //!
 //! Beside each field `NAME`, a page has a hidden `was.NAME` with the value that it showed. A request
-//! without one, as from a script, sets the field.
+//! without one, as from a script, sets the field. Such a form has `autocomplete="off"`, or Back would
+//! put old values beside fresh `was.NAME`.
 
 use std::collections::HashMap;
 

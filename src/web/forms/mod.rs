@@ -48,12 +48,13 @@ pub async fn pass(
     limit: Limit,
 ) -> actix_web::Result<ServiceResponse> {
     let visit = Visit { request: request.request().clone() };
-    let body = Arc::new(match body::receive(&visit, request.take_payload(), limit).await {
-        Ok(body) => body,
+    let (body, turn) = match body::receive(&visit, request.take_payload(), limit).await {
+        Ok((body, turn)) => (Arc::new(body), turn),
         Err(error) => return Ok(request.error_response(error)),
-    });
+    };
     // On a task of its own it is finished even if the browser hangs up, as it does at a second click.
     let handling = actix_web::rt::spawn(async move {
+        let _turn = turn;
         let share = match body.length() > body::SMALL_BYTES {
             true => Some(Rc::new(visit.blog().budget().reserve(HEAVY_BYTES).await)),
             false => None,

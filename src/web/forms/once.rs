@@ -18,6 +18,7 @@ use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use tokio::sync::Mutex;
 
+use crate::web::cookies::SIGN_IN;
 use crate::web::visit::Visit;
 
 const REMEMBERED_FOR: SignedDuration = SignedDuration::from_mins(30);
@@ -37,6 +38,8 @@ pub struct LastForms {
 struct Last {
     fingerprint: u64,
     sent: Timestamp,
+    /// A digest of the sign-in that it came with.
+    sign_in: u64,
     /// Locked while the form is being carried out.
     answer: Arc<Mutex<Option<(StatusCode, HeaderMap, Bytes)>>>,
     answer_bytes: u64,
@@ -79,6 +82,8 @@ pub async fn carry_out<E>(
     let browser =
         forms.secret.hash_one((visit.address().subscriber(), visit.header(header::USER_AGENT)));
     let fingerprint = forms.secret.hash_one((visit.request.uri(), visit.wants_fragment(), content));
+    let token = SIGN_IN.value(visit);
+    let sign_in = forms.secret.hash_one(token);
     let last = {
         let _turn = forms.choosing.lock();
         let is_repeat = |last: &Last| {
@@ -88,6 +93,7 @@ pub async fn carry_out<E>(
         let last = last.unwrap_or_else(|| Last {
             fingerprint,
             sent: now,
+            sign_in,
             answer: Arc::default(),
             answer_bytes: 0,
         });
@@ -96,7 +102,18 @@ pub async fn carry_out<E>(
     };
 
     let mut answer = last.answer.lock().await;
+    // The answer is for the sign-in that the form came with, or the one that the answer gave.
+    let was_given = |headers: &HeaderMap| {
+        let mut cookies = headers.get_all(header::SET_COOKIE).filter_map(|line| line.to_str().ok());
+        SIGN_IN
+            .token(visit)
+            .and(token)
+            .is_some_and(|token| cookies.any(|line| line.contains(token)))
+    };
     if let Some((status, headers, body)) = answer.clone() {
+        if sign_in != last.sign_in && !was_given(&headers) {
+            return handle.await;
+        }
         let mut response = HttpResponse::with_body(status, body).map_into_boxed_body();
         *response.headers_mut() = headers;
         return Ok(response);

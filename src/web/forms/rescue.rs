@@ -1,6 +1,8 @@
 //! A form whose own page cannot be shown, as when SQL is down or the sign-in has expired, comes back
 //! with what was typed, ready to be sent again.
 
+use std::io::Read;
+
 use askama::Template;
 
 use super::body::Limit;
@@ -46,14 +48,17 @@ pub fn page(visit: &Visit, error: &Error) -> Option<Reply> {
         Error::NotFound | Error::TooLarge(_) => false,
         _ => true,
     };
-    let pairs: Vec<(String, String)> =
-        serde_urlencoded::from_reader(sent.body.reader()).ok().filter(|_| is_worth_it)?;
-    let typed: Fields = serde_urlencoded::from_reader(sent.body.reader())
-        .ok()
-        .filter(|_| pairs.len() <= MAX_FIELDS)?;
+    let mut body = Vec::new();
+    sent.body.reader().read_to_end(&mut body).ok().filter(|_| is_worth_it)?;
+    if body.split(|&byte| byte == b'&').nth(MAX_FIELDS).is_some() {
+        return None;
+    }
+    let pairs: Vec<(String, String)> = serde_urlencoded::from_bytes(&body).ok()?;
+    let typed: Fields = serde_urlencoded::from_bytes(&body).ok()?;
     let (frame, action) = (visit.frame(), visit.request.uri().path_and_query()?.to_string());
     let field = |(name, value): (String, String)| {
-        let was_typed = !value.is_empty() && typed.changed(&name).is_some();
+        let was_emptied = typed.was(&name).is_some();
+        let was_typed = (was_emptied || !value.is_empty()) && typed.changed(&name).is_some();
         Field { label: label(&name, frame.t).filter(|_| was_typed), name, value }
     };
     let fields = pairs.into_iter().map(field).collect();
@@ -73,6 +78,7 @@ fn label(name: &str, t: &Catalogue) -> Option<Phrase> {
     Some(match name {
         "body" => t.body,
         "name" => t.user_name,
+        "role" => t.role_label,
         "email" => t.email,
         "current" => t.current_password,
         "password" => t.password,

@@ -40,11 +40,6 @@ pub(super) async fn cached_sidebar(visit: &Visit) -> Result<Arc<Page>> {
     visit.cached(Key::Sidebar, visit.blog().edition(), render).await
 }
 
-/// The sidebar alone.
-pub async fn sidebar(visit: Visit) -> Reply {
-    cached_sidebar(&visit).await?.answer(&visit)
-}
-
 #[derive(Deserialize)]
 pub struct RankingQuery {
     period: Option<Period>,

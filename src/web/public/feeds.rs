@@ -11,8 +11,8 @@ use crate::web::page::{Document, Key, Policy, Shown};
 use crate::web::visit::{PageQuery, Reply, Visit};
 
 /// A rule matches every path that starts with it, so each ends where our own route does (RFC 9309).
-const NOT_FOR_ROBOTS: [&str; 7] =
-    ["/admin", "/create", "/login", "/setup", "/search", "/bookmarks", "/boards"];
+const NOT_FOR_ROBOTS: [&str; 6] =
+    ["/admin", "/create", "/login", "/setup", "/search", "/bookmarks"];
 const FOLDERS_NOT_FOR_ROBOTS: [&str; 2] = ["/admin/", "/edit/"];
 
 pub async fn latest(visit: Visit) -> Reply {

@@ -35,7 +35,7 @@ pub async fn preview(staff: Staff, Form(form): Form<PreviewForm>) -> Reply {
 
 /// The request's body is the image itself.
 pub async fn upload(staff: Staff, payload: Payload) -> Reply {
-    let file = body::receive(&staff, payload.into_inner(), Limit::Upload).await?;
+    let (file, _) = body::receive(&staff, payload.into_inner(), Limit::Upload).await?;
     let upload = staff.run_within(HEADER_BYTES, |_| Ok(Upload::inspect(file)?)).await?;
     let image = staff.run_within(upload.memory(), move |blog| blog.upload(&upload)).await?;
     staff.send(Document::json(json!({ "url": image.path() }))?)
