@@ -48,6 +48,17 @@ export function forget(editor) {
 }
 
 /**
+ * Forgets another editor's copy, unless that editor has written more since the copy was read.
+ * @param {Copy} copy
+ * @returns {void}
+ */
+export function forgetAsSeen(copy) {
+  const isIt = (/** @type {Copy} */ now) =>
+    now.editor === copy.editor && JSON.stringify(now.values) === JSON.stringify(copy.values);
+  if (leftBehind(copy.account, copy.address).some(isIt)) forget(copy.editor);
+}
+
+/**
  * What this account's editors have left of an article, newest first.
  * @param {string} account
  * @param {string} address

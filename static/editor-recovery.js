@@ -1,6 +1,6 @@
 // Bringing back what this browser has and the server has not. Nothing here sends anything.
 
-import { forget, keep, leftBehind, newEditorName } from "./editor-copies.js";
+import { forgetAsSeen, keep, leftBehind, newEditorName } from "./editor-copies.js";
 import { same } from "./editor-text.js";
 
 /** @import { Text } from "./editor-text.js" */
@@ -38,7 +38,7 @@ export function recover(text, notice) {
     (copy) => !same(copy.values, text.values) && !(isAsStored && same(copy.values, text.served)),
   );
   // The server has these, or this editor's own copy does.
-  if (text.keepCopy()) for (const copy of others) if (!offers.includes(copy)) forget(copy.editor);
+  if (text.keepCopy()) for (const copy of others) if (!offers.includes(copy)) forgetAsSeen(copy);
   notice("older").hidden = offers.length === 0;
 
   /** @type {Record<string, () => void>} */
@@ -57,12 +57,12 @@ export function recover(text, notice) {
       Object.assign(text, { editor: newEditorName(), sequence: 0 });
       text.fill(offer.values);
       text.base = offer.version;
-      if (text.apply("hold")) forget(offer.editor);
+      if (text.apply("hold")) forgetAsSeen(offer);
       notice("loaded").hidden = false;
     },
     forget() {
       const offer = offers.shift();
-      if (offer) forget(offer.editor);
+      if (offer) forgetAsSeen(offer);
     },
   };
   text.form.addEventListener("click", ({ target }) => {

@@ -27,3 +27,18 @@ pub fn drop_stalled_readers(listener: &TcpListener) -> io::Result<()> {
 pub fn drop_stalled_readers(_: &TcpListener) -> io::Result<()> {
     Ok(())
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_accepted_connection_has_the_listeners_limit_on_stalling() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        drop_stalled_readers(&listener).unwrap();
+        let _client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let accepted = listener.accept().unwrap().0;
+        let limit = socket2::SockRef::from(&accepted).tcp_user_timeout().unwrap();
+        assert_eq!(limit.map(|limit| limit.as_secs()), Some(60));
+    }
+}

@@ -96,14 +96,25 @@ for (const name of ["chrome", "firefox"]) {
       assert.ok((await server.revisions()).includes(`${LONG}B SAVED`));
     });
 
+    test("loading another tab's copy does not drop what that tab has added since", async (t) => {
+      const { server, tab } = await editing(t, "draft");
+      await server.send("/edit/1", { title: "Shared", body: "Theirs", status: "draft" });
+      await tab.type("ONE");
+      await tab.awaits("A newer version was saved");
+      const other = await tab.another("/edit/1");
+      await tab.type(" TWO");
+      await tab.open("/tags");
+      await other.click("Load that text");
+      assert.match(await other.page.evaluate(() => JSON.stringify({ ...localStorage })), /ONE TWO/);
+    });
+
     test("Back does not make an old setting look like a change", async (t) => {
       const { site, tab } = await editing(t, "draft");
       await tab.open("/admin/settings");
       await tab.type("Typed", "description");
       await tab.open("/admin/account");
       site.hotpress("settings", "title", "Elsewhere");
-      await tab.follow("Save");
-      await tab.back();
+      await (await tab.another("/admin/account")).follow("Save");
       await tab.back();
       await tab.type("!", "description");
       await tab.follow("Save");
