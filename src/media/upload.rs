@@ -12,7 +12,7 @@ use super::rows::Rows;
 use super::{Error, digest, encode, jpeg, metadata};
 use crate::domain::image::{Image, MAX_DECODED_MIB, MAX_MEGAPIXELS, MAX_MIB};
 use crate::domain::refusal::Refusal;
-use crate::system::budget::HEAVY_BYTES;
+use crate::system::budget::{HEAVY_BYTES, LEAST_HEAVY_JOB};
 use crate::system::spool::Spool;
 use crate::system::temporary;
 
@@ -49,9 +49,9 @@ impl Upload {
         Ok(upload)
     }
 
-    /// The most memory that [`Self::prepare`] takes.
+    /// What to reserve for [`Self::prepare`], which takes seconds however little memory it needs.
     pub fn memory(&self) -> usize {
-        self.decoding_bytes() + self.band_bytes()
+        (self.decoding_bytes() + self.band_bytes()).max(LEAST_HEAVY_JOB)
     }
 
     fn decoding_bytes(&self) -> usize {
@@ -144,5 +144,24 @@ impl Upload {
         let mut file = temporary::create_in(folder, temporary::SHARED)?;
         file.write_all(&bytes)?;
         Ok(file)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+    use crate::system::budget::Budget;
+
+    #[test]
+    fn no_number_of_uploads_takes_the_share_that_pages_need() {
+        let mut png = io::Cursor::new(Vec::new());
+        image::RgbImage::new(8, 8).write_to(&mut png, ImageFormat::Png).unwrap();
+        let (upload, budget) =
+            (Upload::inspect(png.into_inner().into()).unwrap(), Budget::default());
+        let _running: Vec<_> =
+            (0..30).map(|_| budget.reserve(upload.memory()).now_or_never()).collect();
+        assert!(budget.reserve(10 << 20).now_or_never().is_some());
     }
 }

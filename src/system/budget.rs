@@ -14,6 +14,8 @@ use super::allocator::Frugal;
 pub const HEAVY_BYTES: usize = 176 << 20;
 const LIGHT_BYTES: usize = 40 << 20;
 const LARGEST_LIGHT_JOB: usize = LIGHT_BYTES / 2;
+/// What a slow job asks for at least, so that it never holds up the light ones.
+pub const LEAST_HEAVY_JOB: usize = LARGEST_LIGHT_JOB + 1;
 /// It also bounds how many jobs hold a thread.
 const LEAST_SHARE: usize = 1 << 20;
 /// What a job of this size frees goes straight back to the system.

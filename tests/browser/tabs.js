@@ -63,20 +63,17 @@ export class Tab {
     await this.page.bringToFront();
     await this.page.evaluate(() => {
       document.documentElement.dataset.left = "";
-      addEventListener("pageshow", () => delete document.documentElement.dataset.left);
+      // An editor from the back/forward cache reloads itself, if its script has run.
+      const willReload = (event) =>
+        event.persisted && document.querySelector("form[data-state][autocomplete=off]");
+      addEventListener("pageshow", (event) => {
+        if (!willReload(event)) delete document.documentElement.dataset.left;
+      });
     });
     await act();
     const isSettled = () =>
       document.readyState === "complete" && !("left" in document.documentElement.dataset);
-    // A page from the back/forward cache reloads itself, so one look is not enough.
-    for (let looks = 0; looks < 3; ) {
-      await until(async () => {
-        const settled = await this.page.evaluate(isSettled).catch(() => false);
-        looks = settled ? looks + 1 : 0;
-        return settled;
-      });
-      await pause(60);
-    }
+    await until(() => this.page.evaluate(isSettled).catch(() => false));
   }
 
   go(script, ...values) {
