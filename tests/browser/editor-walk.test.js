@@ -104,6 +104,9 @@ for (const status of ["draft", "published"]) {
       const at = random(tabs.length);
       walked.push(`${name} in ${at}`);
       await steps[name](tabs[at]);
+      // A tab can come back to a revision that the editor which wrote it has since merged away.
+      if ((await tabs[at].path()).includes("?revision=") && (await tabs[at].shows("404")))
+        await tabs[at].open("/edit/1");
       const stored = (await server.revisions()).join(" ");
       const lost = [...calledSaved].filter((sentence) => !stored.includes(sentence));
       assert.deepEqual([lost, await server.published()], [[], published], walked.join(", "));
